@@ -1,0 +1,92 @@
+import type { z } from 'zod';
+import type { KeyScope } from '#libs/identity';
+import type { Json, JsonObject, Refusal } from '#libs/kernel';
+import type { PriceClass } from '#libs/ledger';
+import type { Preview } from './preview.js';
+
+export interface ToolContext {
+  readonly tenantId: string;
+  /** The tenant's state, no older than the start of this call. Read it with `stateOf`. */
+  readonly state: object;
+  readonly keyId: string;
+  /** A tool must refuse whatever lies outside it. */
+  readonly scope: KeyScope;
+}
+
+interface ToolBase<Args> {
+  readonly name: string;
+  readonly title: string;
+  readonly description: string;
+  /** The least access that a key needs to see and call the tool. */
+  readonly access: 'read' | 'write';
+  readonly price: PriceClass;
+  /** A strict object. Its output is stored, so it must be JSON, and valid as input again. */
+  readonly input: z.ZodType<Args> & z.ZodObject;
+}
+
+/** Runs at once. A refusal, returned or thrown as a `RefusalError`, is free. */
+export interface ReadTool<Args = JsonObject> extends ToolBase<Args> {
+  readonly tier: 'read';
+  run(args: Args, context: ToolContext): Promise<object | Refusal>;
+  /** Words that stand before the result, for clients that show the model only text. */
+  narrate?(result: object): string;
+}
+
+/** An amount that a write moves. Micros are decimal strings here, since this is stored. */
+export type Step = {
+  readonly target: string;
+  readonly beforeMicros: string;
+  readonly afterMicros: string;
+};
+
+/** What `preview` found. It is stored with the approval. */
+export interface Proposal<Plan = Json> {
+  readonly preview: Preview;
+  /** Writes in one lane, such as one ad account, run one at a time. */
+  readonly lane: string;
+  /** A stable name, unique in the tenant, for each value that the write sets. */
+  readonly targets: readonly string[];
+  /** The "before", and each live fact the exposure rests on. If it differs later, it is stale. */
+  readonly basis: Json;
+  /** All that `execute` and `verify` need. */
+  readonly plan: Plan;
+  /** Whether an allowance may ever cover this write. It also needs a known exposure. */
+  readonly allowable: boolean;
+  /** The amounts whose drift an allowance bounds. */
+  readonly steps: readonly Step[];
+}
+
+export interface SendContext extends ToolContext {
+  /** Asked just before transmission. Once it is false, nothing may be sent. */
+  maySend(): boolean;
+  /** The request must be abandoned this long after transmission. */
+  readonly timeoutMs: number;
+}
+
+/** Anything thrown by `execute` counts as `unknown`. */
+export type SendOutcome =
+  | { readonly outcome: 'applied'; readonly details: JsonObject }
+  /** Proven not applied, and worth another try. */
+  | { readonly outcome: 'retry'; readonly message: string; readonly retryAfterMs?: number }
+  /** Proven not applied, for good. */
+  | { readonly outcome: 'failed'; readonly message: string; readonly details?: JsonObject }
+  | { readonly outcome: 'unknown'; readonly message: string };
+
+/** Goes through approval. The gate adds `reason` and `idempotencyKey` to its arguments. */
+export interface WriteTool<Args = JsonObject, Plan = Json> extends ToolBase<Args> {
+  readonly tier: 'write';
+  readonly access: 'write';
+  /** The arguments that name the target, which an edit may not change. */
+  readonly fixedArgs: readonly string[];
+  /**
+   * Reads live state, never a cache. It runs again just before sending: there a refusal with
+   * status 429 or 5xx means "try later", and any other makes the approval stale.
+   */
+  preview(args: Args, context: ToolContext): Promise<Proposal<Plan> | Refusal>;
+  /** Sends at most one request that changes anything, and never retries it. */
+  execute(plan: Plan, context: SendContext): Promise<SendOutcome>;
+  /** True only if live state shows the new value. The old value proves nothing. */
+  verify(plan: Plan, context: ToolContext): Promise<boolean>;
+}
+
+export type Tool = ReadTool | WriteTool;

@@ -1,0 +1,32 @@
+import { isRecord } from './json.js';
+
+const MAX_NESTING = 32;
+
+/** PostgreSQL cannot store NUL, and a lone surrogate has no UTF-8 form. */
+const isStorable = (text: string): boolean => text.isWellFormed() && !text.includes('\0');
+
+/** Says where and why a parsed JSON value cannot be stored, if it cannot. */
+export function findUnstorable(value: unknown, path: readonly string[] = []): string | undefined {
+  const problem = (what: string): string => `${cleanText(path.join('.')) || 'input'}: ${what}`;
+  if (typeof value === 'string') {
+    return isStorable(value) ? undefined : problem('contains NUL or a lone surrogate');
+  }
+  if (typeof value !== 'object' || value === null) return undefined;
+  if (path.length >= MAX_NESTING) return problem(`is nested more than ${MAX_NESTING} levels deep`);
+  for (const [key, item] of Object.entries(value)) {
+    const found = findUnstorable(key, path) ?? findUnstorable(item, [...path, key]);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** For text from outside systems, which cannot be sent back for correction. */
+export function cleanText<Value>(value: Value): Value;
+export function cleanText(value: unknown): unknown {
+  if (typeof value === 'string') return value.toWellFormed().replaceAll('\0', '\uFFFD');
+  if (Array.isArray(value)) return value.map(cleanText);
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [cleanText(key), cleanText(item)]),
+  );
+}
