@@ -1,0 +1,39 @@
+// On Node 20, jest cannot require() an ES module, which Fastify's plugins do with these.
+const esmOnly = '(cookie|content-disposition|@fastify/middie/node_modules/path-to-regexp)';
+const coverageFloor = { lines: 90, branches: 80 };
+
+export default {
+  testEnvironment: 'node',
+  testEnvironmentOptions: { customExportConditions: ['source', 'node'] },
+  testMatch: ['<rootDir>/{apps,libs,test}/**/*.spec.ts'],
+  modulePathIgnorePatterns: ['<rootDir>/test/bench/'],
+  testTimeout: 30_000,
+  globalSetup: './test/setup/start-postgres.mjs',
+  globalTeardown: './test/setup/stop-postgres.mjs',
+
+  extensionsToTreatAsEsm: ['.ts'],
+  moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },
+  transformIgnorePatterns: [`^(?!.*/node_modules/${esmOnly}/).*/node_modules/`, '<rootDir>/dist/'],
+  transform: {
+    '/node_modules/.*\\.js$': ['@swc/jest', { module: { type: 'commonjs' } }],
+    '\\.ts$': [
+      '@swc/jest',
+      {
+        jsc: {
+          target: 'es2023',
+          parser: { syntax: 'typescript', decorators: true },
+          transform: {
+            legacyDecorator: true,
+            decoratorMetadata: true,
+            useDefineForClassFields: false,
+          },
+        },
+      },
+    ],
+  },
+
+  coverageProvider: 'v8',
+  coverageReporters: ['text', 'lcov'],
+  collectCoverageFrom: ['libs/{gate,ledger}/src/**/*.ts', '!**/*.spec.ts'],
+  coverageThreshold: { './libs/gate/': coverageFloor, './libs/ledger/': coverageFloor },
+};
