@@ -1,0 +1,1 @@
+export { startSandbox, type Sandbox } from './start-sandbox.js';
