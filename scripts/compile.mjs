@@ -63,7 +63,7 @@ function sourceFingerprint() {
   ).filter((file) => !file.endsWith('.spec.ts'));
 
   const hash = createHash('sha256');
-  for (const file of [...BUILD_SETTINGS, ...sources.sort()]) {
+  for (const file of [...BUILD_SETTINGS, ...sources.sort((a, b) => a.localeCompare(b))]) {
     hash.update(`${file}\0`).update(fs.readFileSync(join(ROOT, file)));
   }
   return hash.digest('hex');

@@ -3,6 +3,8 @@ import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import type { EmbeddedPostgresOptions, KeeperReport } from './protocol.js';
 
+const require = createRequire(import.meta.url);
+
 export interface EmbeddedPostgres {
   /** The administrator's connection URL. Its port changes from one start to the next. */
   readonly url: string;
@@ -19,7 +21,7 @@ export async function startEmbeddedPostgres(
 ): Promise<EmbeddedPostgres> {
   const request: EmbeddedPostgresOptions = { ...options, dataDir: resolve(options.dataDir) };
   // Always the compiled keeper: a plain Node process cannot load the sources that jest runs.
-  const keeperPath = createRequire(import.meta.url).resolve('#postgres-keeper');
+  const keeperPath = require.resolve('#postgres-keeper');
   const { PATH, TMPDIR, LD_LIBRARY_PATH } = process.env;
   const keeper = fork(keeperPath, [JSON.stringify(request)], {
     // Its own process group, so that Ctrl-C lets the application drain before PostgreSQL stops.
