@@ -32,7 +32,8 @@ export default {
     ],
   },
 
-  coverageProvider: 'v8',
+  // Not v8, which counts every line of a file that holds only types as uncovered.
+  coverageProvider: 'babel',
   coverageReporters: ['text', 'lcov'],
   collectCoverageFrom: ['libs/{gate,ledger}/src/**/*.ts', '!**/*.spec.ts'],
   coverageThreshold: { './libs/gate/': coverageFloor, './libs/ledger/': coverageFloor },
