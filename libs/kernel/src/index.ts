@@ -2,6 +2,7 @@ export * from './decision.js';
 export * from './json.js';
 export * from './money.js';
 export * from './page.js';
+export * from './permission.js';
 export * from './refusal.js';
 export * from './text.js';
 export * from './time.js';

@@ -1,0 +1,59 @@
+import { Logger } from '@nestjs/common';
+import pg from 'pg';
+import { SECOND_MS } from '#libs/kernel';
+
+export interface Sql {
+  query<Row extends object = object>(text: string, values?: readonly unknown[]): Promise<Row[]>;
+}
+
+const sqlOn = (client: pg.Pool | pg.PoolClient): Sql => ({
+  query: async <Row extends object>(text: string, values?: readonly unknown[]): Promise<Row[]> =>
+    (await client.query<Row>(text, values && [...values])).rows,
+});
+
+/** A pool of PostgreSQL connections. Columns of type `bigint` arrive as strings. */
+export class Database implements Sql {
+  readonly pool: pg.Pool;
+  readonly query: Sql['query'];
+
+  constructor(url: string, maxConnections: number) {
+    this.pool = new pg.Pool({
+      connectionString: url,
+      max: maxConnections,
+      connectionTimeoutMillis: 10 * SECOND_MS,
+      query_timeout: 30 * SECOND_MS,
+      // A paused process must not keep its locks.
+      idle_in_transaction_session_timeout: 15 * SECOND_MS,
+    });
+    // Without both listeners, a dropped connection would end the process.
+    this.pool.on('error', (error) => new Logger('Database').warn(error.message));
+    this.pool.on('connect', (client) => client.on('error', () => undefined));
+    const sql = sqlOn(this.pool);
+    this.query = (text, values) => sql.query(text, values);
+  }
+
+  async transaction<Result>(work: (sql: Sql) => Promise<Result>): Promise<Result> {
+    const client = await this.pool.connect();
+    let unusable = false;
+    try {
+      await client.query('BEGIN');
+      const result = await work(sqlOn(client));
+      await client.query('COMMIT');
+      return result;
+    } catch (error) {
+      await client.query('ROLLBACK').catch(() => (unusable = true));
+      throw error;
+    } finally {
+      client.release(unusable);
+    }
+  }
+
+  close(): Promise<void> {
+    return this.pool.end();
+  }
+}
+
+/** Waits for the named lock, and holds it until the transaction ends. */
+export async function lockUntilCommit(sql: Sql, name: string): Promise<void> {
+  await sql.query('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))', [name]);
+}

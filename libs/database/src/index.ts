@@ -1,0 +1,4 @@
+export { Database, lockUntilCommit, type Sql } from './database.js';
+export { migrate } from './migrate.js';
+export { columnsOf, newestFirst, pageOfRows } from './rows.js';
+export { SecretBox } from './secret-box.js';

@@ -1,0 +1,10 @@
+export type { Aggregate, Rule } from './runner/aggregate.js';
+export type { Decided } from './runner/decide-batch.js';
+export { Snapshots } from './runner/snapshots.js';
+export type { Priority } from './runner/stream-queue.js';
+export { StreamRunner } from './runner/stream-runner.js';
+export { Turns } from './runner/turns.js';
+export { PostgresEventStore } from './store/postgres-event-store.js';
+export { Checkpoints } from './subscriptions/checkpoints.js';
+export { type Projection, Projections } from './subscriptions/projections.js';
+export { type Saga, Sagas, type Task } from './subscriptions/sagas.js';

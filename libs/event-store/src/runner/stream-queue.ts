@@ -1,0 +1,143 @@
+import { setImmediate, setTimeout } from 'node:timers/promises';
+import { type Clock, Refusal, RefusalError, SECOND_MS } from '#libs/kernel';
+import { BrokenChainError } from '../store/chain.js';
+import { type AppendResult, InvalidAppendError, type NewEvent } from '../store/event-store.js';
+import { decideBatch, type QueuedCommand } from './decide-batch.js';
+import { type AdvanceListener, type StateSources, StreamState } from './stream-state.js';
+import type { Turns } from './turns.js';
+
+const MAX_BATCH_COMMANDS = 500;
+const MAX_QUEUED = { first: 20_000, last: 2_000 };
+const MAX_CONFLICTS = 20;
+const RESEND_DELAYS_MS = [20, 100, 400, 1_500, 3_000];
+const CONTENDED_FOR_MS = SECOND_MS;
+
+/** 'last' is for work that may be turned away under load, so that it cannot hold up the rest. */
+export type Priority = 'first' | 'last';
+
+export interface RunnerParts<State> extends StateSources<State> {
+  readonly turns: Turns;
+  readonly clock: Clock;
+}
+
+const QUEUE_FULL = {
+  first: new Refusal(503, 'overloaded', 'The service is overloaded. Try again shortly.', 1),
+  last: new Refusal(429, 'too_many_calls', 'Too many calls are waiting. Send fewer at once.', 1),
+};
+const STORE_UNAVAILABLE = new Refusal(
+  503,
+  'store_unavailable',
+  'The event store did not answer, so this may or may not have been recorded. Check, then try again.',
+  5,
+);
+const LOG_DAMAGED = new Refusal(
+  503,
+  'log_damaged',
+  "This tenant's log failed its integrity check, so the tenant is stopped. Tell the operator.",
+);
+
+/** Runs one stream's commands in order, in batches, and answers each after its batch is stored. */
+export class StreamQueue<State> {
+  /** Resolves once the queue is empty. Unset while it is idle. */
+  draining: Promise<void> | undefined;
+  lastUsedAtMs = 0;
+  private readonly queued: Record<Priority, QueuedCommand<State>[]> = { first: [], last: [] };
+  private loaded: StreamState<State> | undefined;
+  private contendedUntilMs = 0;
+
+  constructor(
+    private readonly stream: string,
+    private readonly parts: RunnerParts<State>,
+    private readonly onAdvance: AdvanceListener<State>,
+  ) {}
+
+  push(command: QueuedCommand<State>, priority: Priority): void {
+    if (this.queued[priority].length >= MAX_QUEUED[priority]) {
+      return command.reject(new RefusalError(QUEUE_FULL[priority]));
+    }
+    this.queued[priority].push(command);
+    this.draining ??= this.drain();
+  }
+
+  private async drain(): Promise<void> {
+    const { first, last } = this.queued;
+    while (first.length + last.length > 0) {
+      // Requests that have already arrived get to join this batch.
+      await setImmediate();
+      const commands = first.splice(0, MAX_BATCH_COMMANDS);
+      commands.push(...last.splice(0, MAX_BATCH_COMMANDS - commands.length));
+      try {
+        const answers = await this.commit(commands);
+        first.unshift(...commands.slice(answers.length));
+        for (const give of answers) give();
+      } catch (cause) {
+        const refusal = cause instanceof BrokenChainError ? LOG_DAMAGED : STORE_UNAVAILABLE;
+        if (refusal === LOG_DAMAGED) this.loaded = undefined;
+        for (const command of commands) command.reject(new RefusalError(refusal, { cause }));
+      }
+    }
+    this.lastUsedAtMs = this.parts.clock.nowMs();
+    this.draining = undefined;
+  }
+
+  private async commit(commands: QueuedCommand<State>[]): Promise<(() => void)[]> {
+    const { clock, turns } = this.parts;
+    const loaded = (this.loaded ??= await StreamState.load(
+      this.stream,
+      this.parts,
+      this.onAdvance,
+    ));
+    for (let conflicts = 0; conflicts < MAX_CONFLICTS; conflicts++) {
+      const answers =
+        conflicts === 0 && clock.nowMs() >= this.contendedUntilMs
+          ? await this.tryBatch(loaded, commands, false)
+          : await turns.take(this.stream, () => this.catchUpAndTry(loaded, commands));
+      if (answers) return answers;
+    }
+    throw new Error(`Other nodes kept writing to ${this.stream} first`);
+  }
+
+  private async catchUpAndTry(
+    loaded: StreamState<State>,
+    commands: QueuedCommand<State>[],
+  ): Promise<(() => void)[] | undefined> {
+    const { revision } = loaded.current;
+    await loaded.catchUp();
+    if (loaded.current.revision > revision) {
+      this.contendedUntilMs = this.parts.clock.nowMs() + CONTENDED_FOR_MS;
+    }
+    return this.tryBatch(loaded, commands, true);
+  }
+
+  /** Resolves to nothing if another node wrote first. */
+  private async tryBatch(
+    loaded: StreamState<State>,
+    commands: QueuedCommand<State>[],
+    justCaughtUp: boolean,
+  ): Promise<(() => void)[] | undefined> {
+    const { aggregate, clock, store } = this.parts;
+    const { revision } = loaded.current;
+    const batch = decideBatch(aggregate, loaded.current, commands, clock.nowMs());
+    if (batch.stored.length === 0) {
+      // No append will show whether these answers rest on stale state, so the head must.
+      const isCurrent = justCaughtUp || (await store.head(this.stream)) === revision;
+      return isCurrent ? batch.answers : undefined;
+    }
+    if ((await this.append(revision, batch.stored)) === 'conflict') return undefined;
+    loaded.advance(batch.end, batch.recorded);
+    return batch.answers;
+  }
+
+  /** After an unknown outcome only the same ids at the same revision are safe to send. */
+  private async append(revision: number, events: readonly NewEvent[]): Promise<AppendResult> {
+    for (let resends = 0; ; resends++) {
+      try {
+        return await this.parts.store.append(this.stream, revision, events);
+      } catch (error) {
+        const delayMs = RESEND_DELAYS_MS[resends];
+        if (delayMs === undefined || error instanceof InvalidAppendError) throw error;
+        await setTimeout(delayMs);
+      }
+    }
+  }
+}

@@ -1,0 +1,63 @@
+import { accept, MINUTE_MS, type Origin } from '#libs/kernel';
+import type { Folded, Rule } from './aggregate.js';
+import type { Decided, QueuedCommand } from './decide-batch.js';
+import { type Priority, type RunnerParts, StreamQueue } from './stream-queue.js';
+import type { AdvanceListener } from './stream-state.js';
+
+const EVICT_AFTER_IDLE_MS = 10 * MINUTE_MS;
+const READER: Origin = { actor: { type: 'system' }, cause: 'read' };
+
+/** Decides commands against streams, keeping the state of those in use in memory. */
+export class StreamRunner<State> {
+  private readonly queues = new Map<string, StreamQueue<State>>();
+  private readonly listeners: AdvanceListener<State>[] = [];
+  private readonly evictions = setInterval(() => this.evictIdle(), MINUTE_MS).unref();
+
+  constructor(private readonly parts: RunnerParts<State>) {}
+
+  /** Rejects with a `RefusalError` if the queue is full or the store cannot be used. */
+  decide<Reply>(
+    stream: string,
+    origin: Origin,
+    rule: Rule<State, Reply>,
+    priority: Priority = 'first',
+  ): Promise<Decided<State, Reply>> {
+    return new Promise((resolve, reject) => {
+      const command = { origin, rule, resolve, reject } as QueuedCommand<State>;
+      this.queueOf(stream).push(command, priority);
+    });
+  }
+
+  /** State that holds everything that any node acknowledged before this call. */
+  read(stream: string, priority?: Priority): Promise<Folded<State>> {
+    return this.decide(stream, READER, () => accept(), priority);
+  }
+
+  /** A hint, given whenever this node writes events or finds another node's. */
+  onAdvance(listener: AdvanceListener<State>): void {
+    this.listeners.push(listener);
+  }
+
+  async stop(): Promise<void> {
+    clearInterval(this.evictions);
+    for (const queue of this.queues.values()) await queue.draining;
+  }
+
+  private queueOf(stream: string): StreamQueue<State> {
+    let queue = this.queues.get(stream);
+    if (!queue) {
+      queue = new StreamQueue(stream, this.parts, (...advance) => {
+        for (const listener of this.listeners) listener(...advance);
+      });
+      this.queues.set(stream, queue);
+    }
+    return queue;
+  }
+
+  private evictIdle(): void {
+    const idleSinceMs = this.parts.clock.nowMs() - EVICT_AFTER_IDLE_MS;
+    for (const [stream, queue] of this.queues) {
+      if (!queue.draining && queue.lastUsedAtMs < idleSinceMs) this.queues.delete(stream);
+    }
+  }
+}

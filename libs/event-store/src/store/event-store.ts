@@ -1,0 +1,59 @@
+/** The expected revision of a stream that has no events. The first event has revision 0. */
+export const NO_STREAM = -1;
+
+/** The most that every supported store takes in one append. */
+export const MAX_APPEND_BYTES = 1024 * 1024;
+
+export interface NewEvent {
+  /** A random UUID. It is how a store recognises an append that is sent again. */
+  readonly id: string;
+  readonly type: string;
+  /** JSON. A store gives back exactly these bytes, since the hash covers them. */
+  readonly body: string;
+  readonly hash: string;
+}
+
+export interface StoredEvent extends NewEvent {
+  readonly revision: number;
+}
+
+export type AppendResult = 'appended' | 'conflict';
+
+/** Asks only for what both PostgreSQL and EventStoreDB can give. */
+export interface EventStore {
+  /**
+   * Stores all the events or none, if the stream's last revision is `expectedRevision`. The same
+   * ids at the same revision are 'appended' again, and stored once. Any error but an
+   * `InvalidAppendError` leaves the outcome unknown.
+   */
+  append(
+    stream: string,
+    expectedRevision: number,
+    events: readonly NewEvent[],
+  ): Promise<AppendResult>;
+
+  /** Up to `maxCount` events in order, starting at `fromRevision`. A missing stream is empty. */
+  read(stream: string, fromRevision: number, maxCount: number): Promise<StoredEvent[]>;
+
+  /** The revision of the stream's last event, or `NO_STREAM`. */
+  head(stream: string): Promise<number>;
+}
+
+/** Nothing was stored, and sending it again cannot help. */
+export class InvalidAppendError extends Error {}
+
+// Allows for the id, the hash and a store's own framing.
+const EVENT_OVERHEAD_BYTES = 200;
+
+export const sizeOf = (event: NewEvent): number =>
+  Buffer.byteLength(event.body) + event.type.length + EVENT_OVERHEAD_BYTES;
+
+export function assertAppendable(events: readonly NewEvent[]): void {
+  if (events.length === 0) throw new InvalidAppendError('An append needs at least one event');
+  if (new Set(events.map((event) => event.id)).size < events.length) {
+    throw new InvalidAppendError('An append holds the same event id twice');
+  }
+  if (events.reduce((bytes, event) => bytes + sizeOf(event), 0) > MAX_APPEND_BYTES) {
+    throw new InvalidAppendError(`An append is at most ${MAX_APPEND_BYTES} bytes`);
+  }
+}

@@ -1,0 +1,134 @@
+import pg from 'pg';
+import { columnsOf, type Database } from '#libs/database';
+import {
+  type AppendResult,
+  assertAppendable,
+  type EventStore,
+  InvalidAppendError,
+  type NewEvent,
+  NO_STREAM,
+  type StoredEvent,
+} from './event-store.js';
+
+const MAX_STREAMS_PER_COMMIT = 64;
+const MAX_COMMITS_IN_FLIGHT = 2;
+
+// One statement is one commit. Heads are locked in stream order, so two nodes cannot deadlock, and
+// a stream whose head is not the expected one is left out without failing the others.
+const APPEND = `
+  WITH moved AS (
+    INSERT INTO stream_heads AS head (stream, previous_revision, revision)
+    SELECT * FROM unnest($1::text[], $2::bigint[], $3::bigint[]) AS wanted (stream, expected, last)
+    WHERE expected = ${NO_STREAM} OR EXISTS (SELECT FROM stream_heads WHERE stream = wanted.stream)
+    ORDER BY stream COLLATE "C"
+    ON CONFLICT (stream) DO UPDATE
+      SET revision = excluded.revision, previous_revision = excluded.previous_revision
+      WHERE head.revision = excluded.previous_revision
+    RETURNING stream
+  ), stored AS (
+    INSERT INTO events (stream, revision, id, type, body, hash)
+    SELECT * FROM unnest($4::text[], $5::bigint[], $6::uuid[], $7::text[], $8::text[], $9::text[])
+      AS event (stream, revision, id, type, body, hash)
+    WHERE stream IN (SELECT stream FROM moved)
+  )
+  SELECT stream FROM moved`;
+
+interface Append {
+  readonly stream: string;
+  readonly expectedRevision: number;
+  readonly events: readonly NewEvent[];
+  readonly resolve: (headMoved: boolean) => void;
+  readonly reject: (error: unknown) => void;
+}
+
+const isBadData = (error: unknown): error is pg.DatabaseError =>
+  error instanceof pg.DatabaseError && /^2[23]/.test(error.code ?? '');
+
+/** Appends that arrive while others are committing are merged, so that many share one fsync. */
+export class PostgresEventStore implements EventStore {
+  private waiting: Append[] = [];
+  private commitsInFlight = 0;
+
+  constructor(private readonly database: Database) {}
+
+  async append(
+    stream: string,
+    expectedRevision: number,
+    events: readonly NewEvent[],
+  ): Promise<AppendResult> {
+    assertAppendable(events);
+    const headMoved = await new Promise<boolean>((resolve, reject) => {
+      this.waiting.push({ stream, expectedRevision, events, resolve, reject });
+      if (this.commitsInFlight < MAX_COMMITS_IN_FLIGHT) void this.commitWaiting();
+    });
+    if (headMoved) return 'appended';
+    const stored = await this.read(stream, expectedRevision + 1, events.length);
+    return events.every(({ id }, index) => stored[index]?.id === id) ? 'appended' : 'conflict';
+  }
+
+  async read(stream: string, fromRevision: number, maxCount: number): Promise<StoredEvent[]> {
+    const { rows } = await this.database.pool.query<StoredEvent>({
+      name: 'read-events',
+      text: `SELECT revision::float8, id, type, body, hash FROM events
+             WHERE stream = $1 AND revision >= $2 AND revision < $3 ORDER BY events.revision`,
+      values: [stream, fromRevision, fromRevision + maxCount],
+    });
+    return rows;
+  }
+
+  async head(stream: string): Promise<number> {
+    const { rows } = await this.database.pool.query<{ revision: string }>({
+      name: 'read-head',
+      text: 'SELECT revision FROM stream_heads WHERE stream = $1',
+      values: [stream],
+    });
+    return Number(rows[0]?.revision ?? NO_STREAM);
+  }
+
+  private async commitWaiting(): Promise<void> {
+    this.commitsInFlight++;
+    while (this.waiting.length > 0) await this.commit(this.takeOnePerStream());
+    this.commitsInFlight--;
+  }
+
+  private takeOnePerStream(): Append[] {
+    const taken = new Map<string, Append>();
+    this.waiting = this.waiting.filter((append) => {
+      if (taken.size >= MAX_STREAMS_PER_COMMIT || taken.has(append.stream)) return true;
+      taken.set(append.stream, append);
+      return false;
+    });
+    return [...taken.values()];
+  }
+
+  private async commit(appends: readonly Append[]): Promise<void> {
+    try {
+      const moved = await this.insert(appends);
+      for (const append of appends) append.resolve(moved.has(append.stream));
+    } catch (error) {
+      if (isBadData(error) && appends.length > 1) {
+        // One stream's bad event must not fail the streams that it happened to be merged with.
+        for (const append of appends) await this.commit([append]);
+        return;
+      }
+      const failure = isBadData(error) ? new InvalidAppendError(error.message) : error;
+      for (const append of appends) append.reject(failure);
+    }
+  }
+
+  private async insert(appends: readonly Append[]): Promise<Set<string>> {
+    const events = appends.flatMap((append) => append.events);
+    const { rows } = await this.database.pool.query<{ stream: string }>({
+      name: 'append-events',
+      text: APPEND,
+      values: [
+        ...columnsOf(appends, ['stream', 'expectedRevision']),
+        appends.map((append) => append.expectedRevision + append.events.length),
+        appends.flatMap((append) => append.events.map(() => append.stream)),
+        appends.flatMap((append) => append.events.map((_, n) => append.expectedRevision + 1 + n)),
+        ...columnsOf(events, ['id', 'type', 'body', 'hash']),
+      ],
+    });
+    return new Set(rows.map((row) => row.stream));
+  }
+}

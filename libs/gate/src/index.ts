@@ -1,0 +1,2 @@
+export type { Preview } from './tools/preview.js';
+export type * from './tools/tool.js';

@@ -1,0 +1,36 @@
+import { applyDecorators, HttpCode } from '@nestjs/common';
+import { RouteConfig } from '@nestjs/platform-fastify';
+import { ApiBearerAuth, ApiOperation, ApiResponse } from '@nestjs/swagger';
+import type { z } from 'zod';
+import type { Permission } from '#libs/kernel';
+import { problemSchema } from './problem.js';
+
+/** Who may call a route: anyone, an agent with an API key, or a member with a permission. */
+export type Access = 'public' | 'api_key' | Permission;
+
+declare module 'fastify' {
+  interface FastifyContextConfig {
+    access?: Access;
+  }
+}
+
+interface EndpointOptions {
+  readonly access: Access;
+  readonly summary: string;
+  /** Without one, the route answers 204. */
+  readonly response?: z.ZodType;
+  readonly status?: number;
+}
+
+/** Declares a route's permission and documents it. The server refuses a route without one. */
+export function Endpoint({ access, summary, response, status }: EndpointOptions): MethodDecorator {
+  const successStatus = status ?? (response ? 200 : 204);
+  return applyDecorators(
+    RouteConfig({ access }),
+    HttpCode(successStatus),
+    ApiOperation({ summary, description: `Access: \`${access}\`.` }),
+    ApiResponse({ status: successStatus, description: 'Done', standardSchema: response }),
+    ApiResponse({ status: 'default', description: 'Refused', standardSchema: problemSchema }),
+    ...(access === 'public' ? [] : [ApiBearerAuth(access === 'api_key' ? 'apiKey' : 'member')]),
+  );
+}

@@ -1,0 +1,33 @@
+import type { EventDraft } from '#libs/kernel';
+import type { GrantableRole } from './roles.rules.js';
+
+/** An absent list means all. */
+export interface KeyScope {
+  readonly platforms?: readonly string[];
+  readonly accountIds?: readonly string[];
+}
+
+export interface KeyTerms {
+  readonly keyId: string;
+  readonly name: string;
+  readonly access: 'read' | 'write';
+  readonly scope: KeyScope;
+  readonly expiresAtMs: number | null;
+}
+
+export interface InvitationTerms {
+  readonly invitationId: string;
+  readonly role: GrantableRole;
+  readonly expiresAtMs: number;
+}
+
+export type AccessEvent =
+  | EventDraft<'TenantCreated', { name: string; ownerId: string }>
+  | EventDraft<'MemberInvited', InvitationTerms & { inviterId: string }>
+  | EventDraft<'InvitationRevoked', { invitationId: string }>
+  | EventDraft<'MemberJoined', { memberId: string; role: GrantableRole; invitationId: string }>
+  | EventDraft<'MemberRoleChanged', { memberId: string; role: GrantableRole }>
+  | EventDraft<'MemberRemoved', { memberId: string }>
+  | EventDraft<'OwnershipTransferred', { fromMemberId: string; toMemberId: string }>
+  | EventDraft<'KeyCreated', KeyTerms & { memberId: string }>
+  | EventDraft<'KeyRevoked', { keyId: string }>;

@@ -1,0 +1,51 @@
+import { createParamDecorator, type ExecutionContext, Injectable } from '@nestjs/common';
+import { AuthGuard } from '@nestjs/passport';
+import type { FastifyRequest } from 'fastify';
+import { bearerToken } from '#libs/http';
+import { orThrow, RefusalError } from '#libs/kernel';
+import { type Caller, Tenants } from '#libs/tenant';
+import { ApiKeys } from '../keys/api-keys.js';
+import type { WithAccess } from './access.slice.js';
+import { lacking, NOT_SIGNED_IN } from './authority.rules.js';
+import type { AccessClaims } from './jwt.strategy.js';
+
+type GuardedRequest = FastifyRequest & { user: AccessClaims; caller?: Caller };
+
+/** The member or key behind the request. */
+export const CurrentCaller = createParamDecorator(
+  (_: unknown, context: ExecutionContext): Caller | undefined =>
+    context.switchToHttp().getRequest<GuardedRequest>().caller,
+);
+
+/** Enforces what each route declares with `Endpoint`. */
+@Injectable()
+export class AccessGuard extends AuthGuard('jwt') {
+  constructor(
+    private readonly tenants: Tenants<WithAccess>,
+    private readonly apiKeys: ApiKeys,
+  ) {
+    super();
+  }
+
+  override async canActivate(context: ExecutionContext): Promise<boolean> {
+    const request = context.switchToHttp().getRequest<GuardedRequest>();
+    const { access } = request.routeOptions.config;
+    if (access === undefined) return false;
+    if (access === 'public') return true;
+    if (access === 'api_key') {
+      request.caller = orThrow(await this.apiKeys.identify(bearerToken(request), request.id));
+      return true;
+    }
+    await super.canActivate(context);
+    const { tenantId, sub: id } = request.user;
+    request.caller = { tenantId, actor: { type: 'member', id }, cause: `request:${request.id}` };
+    // A token proves who is asking. Whether they still may is read from the log, every time.
+    orThrow(lacking(await this.tenants.read(tenantId), request.caller.actor, access));
+    return true;
+  }
+
+  override handleRequest<Claims>(_error: unknown, claims: Claims | false): Claims {
+    if (!claims) throw new RefusalError(NOT_SIGNED_IN);
+    return claims;
+  }
+}

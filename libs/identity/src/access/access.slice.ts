@@ -1,0 +1,81 @@
+import { Map } from 'immutable';
+import type { Permission, Recorded, Slice } from '#libs/kernel';
+import type { AccessEvent, InvitationTerms, KeyTerms } from './access.events.js';
+import { type Role, roleAllows } from './roles.rules.js';
+
+export interface Key extends KeyTerms {
+  readonly memberId: string;
+  readonly createdAtMs: number;
+}
+
+export interface Invitation extends InvitationTerms {
+  readonly inviterId: string;
+}
+
+/** Holds only what is in force: a revoked key or a removed member is simply absent. */
+export interface AccessState {
+  readonly tenantName: string | null;
+  readonly roles: Map<string, Role>;
+  readonly keys: Map<string, Key>;
+  readonly invitations: Map<string, Invitation>;
+}
+
+export interface WithAccess {
+  readonly access: AccessState;
+}
+
+export function memberMay(access: AccessState, memberId: string, permission: Permission): boolean {
+  const role = access.roles.get(memberId);
+  return role !== undefined && roleAllows(role, permission);
+}
+
+/** A key or an invitation lasts only while the member behind it could still issue it. */
+function withRoles(state: AccessState, roles: AccessState['roles']): AccessState {
+  const next = { ...state, roles };
+  return {
+    ...next,
+    keys: state.keys.filter((key) => memberMay(next, key.memberId, 'own_keys')),
+    invitations: state.invitations.filter(({ inviterId }) =>
+      memberMay(next, inviterId, 'manage_members'),
+    ),
+  };
+}
+
+function evolve(state: AccessState, { type, data, atMs }: Recorded<AccessEvent>): AccessState {
+  const { roles, keys, invitations } = state;
+  switch (type) {
+    case 'TenantCreated':
+      return { ...state, tenantName: data.name, roles: roles.set(data.ownerId, 'owner') };
+    case 'MemberInvited': {
+      const unexpired = invitations.filter(({ expiresAtMs }) => expiresAtMs > atMs);
+      return { ...state, invitations: unexpired.set(data.invitationId, data) };
+    }
+    case 'InvitationRevoked':
+      return { ...state, invitations: invitations.delete(data.invitationId) };
+    case 'MemberJoined':
+      return {
+        ...state,
+        roles: roles.set(data.memberId, data.role),
+        invitations: invitations.delete(data.invitationId),
+      };
+    case 'MemberRoleChanged':
+      return withRoles(state, roles.set(data.memberId, data.role));
+    case 'MemberRemoved':
+      return withRoles(state, roles.delete(data.memberId));
+    case 'OwnershipTransferred':
+      return withRoles(state, roles.set(data.fromMemberId, 'admin').set(data.toMemberId, 'owner'));
+    case 'KeyCreated':
+      return { ...state, keys: keys.set(data.keyId, { ...data, createdAtMs: atMs }) };
+    case 'KeyRevoked':
+      return { ...state, keys: keys.delete(data.keyId) };
+    default:
+      return state;
+  }
+}
+
+export const accessSlice: Slice<AccessState, AccessEvent> = {
+  name: 'access',
+  version: 1,
+  initialState: { tenantName: null, roles: Map(), keys: Map(), invitations: Map() },
+  evolve,
+};

@@ -1,0 +1,49 @@
+import {
+  type Actor,
+  type Decision,
+  type EventDraft,
+  type Permission,
+  Refusal,
+  refuse,
+} from '#libs/kernel';
+import { type Key, memberMay, type WithAccess } from './access.slice.js';
+
+export const NOT_SIGNED_IN = new Refusal(
+  401,
+  'not_signed_in',
+  'Sign in, and send the access token as "Authorization: Bearer ...". An API key cannot be used here.',
+);
+
+export const INVALID_KEY = new Refusal(
+  401,
+  'invalid_key',
+  'The API key is missing, wrong, expired or revoked. Ask a person for a new one.',
+);
+
+/** Why the actor may not do this. Only a current member can ever hold a permission. */
+export function lacking(
+  { access }: WithAccess,
+  actor: Actor,
+  permission: Permission,
+): Refusal | undefined {
+  if (actor.type !== 'member' || !access.roles.has(actor.id)) return NOT_SIGNED_IN;
+  if (memberMay(access, actor.id, permission)) return undefined;
+  const role = access.roles.get(actor.id);
+  return new Refusal(403, 'forbidden', `The ${role} role lacks the "${permission}" permission.`);
+}
+
+/** Checks a permission inside a decision, where no removal can slip between check and effect. */
+export function asMember<Event extends EventDraft, Reply>(
+  state: WithAccess,
+  actor: Actor,
+  permission: Permission,
+  decide: (memberId: string) => Decision<Event, Reply>,
+): Decision<Event, Reply> {
+  const refusal = lacking(state, actor, permission);
+  return refusal || actor.type !== 'member' ? refuse(refusal ?? NOT_SIGNED_IN) : decide(actor.id);
+}
+
+export function usableKey({ access }: WithAccess, keyId: string, nowMs: number): Key | Refusal {
+  const key = access.keys.get(keyId);
+  return key && nowMs < (key.expiresAtMs ?? Infinity) ? key : INVALID_KEY;
+}

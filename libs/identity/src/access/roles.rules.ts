@@ -1,0 +1,27 @@
+import type { Permission } from '#libs/kernel';
+
+export const GRANTABLE_ROLES = ['admin', 'approver', 'viewer'] as const;
+export const ROLES = ['owner', ...GRANTABLE_ROLES] as const;
+export type GrantableRole = (typeof GRANTABLE_ROLES)[number];
+export type Role = (typeof ROLES)[number];
+
+const VIEWER: readonly Permission[] = ['view'];
+// Stopping is safe for anyone who may decide. Starting again is not.
+const APPROVER: readonly Permission[] = [...VIEWER, 'decide', 'freeze', 'own_keys'];
+const ADMIN: readonly Permission[] = [
+  ...APPROVER,
+  'unfreeze',
+  'manage_keys',
+  'manage_members',
+  'manage_policy',
+  'manage_connections',
+];
+const PERMISSIONS: Record<Role, readonly Permission[]> = {
+  viewer: VIEWER,
+  approver: APPROVER,
+  admin: ADMIN,
+  owner: [...ADMIN, 'transfer_ownership'],
+};
+
+export const roleAllows = (role: Role, permission: Permission): boolean =>
+  PERMISSIONS[role].includes(permission);

@@ -1,0 +1,36 @@
+import { Module } from '@nestjs/common';
+import { APP_GUARD } from '@nestjs/core';
+import { JwtModule } from '@nestjs/jwt';
+import { PassportModule } from '@nestjs/passport';
+import { AccessGuard } from './access/access.guard.js';
+import { JwtStrategy } from './access/jwt.strategy.js';
+import { IdentityOptions } from './identity.options.js';
+import { ApiKeys } from './keys/api-keys.js';
+import { KeysController } from './keys/keys.controller.js';
+import { AuthController } from './login/auth.controller.js';
+import { Enrolment } from './login/enrolment.js';
+import { Sessions } from './login/sessions.js';
+import { Throttle } from './login/throttle.js';
+import { InvitationsController } from './members/invitations.controller.js';
+import { MembersController } from './members/members.controller.js';
+
+@Module({
+  imports: [
+    PassportModule.register({}),
+    JwtModule.registerAsync({
+      inject: [IdentityOptions],
+      useFactory: ({ jwtKey }: IdentityOptions) => ({ secret: jwtKey }),
+    }),
+  ],
+  controllers: [AuthController, KeysController, MembersController, InvitationsController],
+  providers: [
+    ApiKeys,
+    Enrolment,
+    Sessions,
+    Throttle,
+    JwtStrategy,
+    { provide: APP_GUARD, useClass: AccessGuard },
+  ],
+  exports: [ApiKeys],
+})
+export class IdentityModule {}

@@ -1,0 +1,20 @@
+import type { KeyObject } from 'node:crypto';
+import type { EventDraft, Refusal } from '#libs/kernel';
+
+export abstract class IdentityOptions {
+  abstract readonly jwtKey: KeyObject;
+  abstract readonly isSignupOpen: boolean;
+  /** Where people reach the service, with no trailing slash. */
+  abstract readonly publicUrl: string;
+}
+
+/** What a key can be scoped to. The tool providers know, and identity does not. */
+export abstract class ScopeDirectory {
+  abstract readonly platforms: readonly string[];
+  abstract accountIds(tenantState: object): ReadonlySet<string>;
+}
+
+/** The events that open a new tenant's books, stored in the same append that creates it. */
+export abstract class OpeningBalance {
+  abstract events(currency: string | undefined, isFirstTenant: boolean): EventDraft[] | Refusal;
+}

@@ -1,0 +1,82 @@
+import { randomUUID } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import { Database } from '#libs/database';
+import { Clock, invalidInput, orThrow, Refusal, sha256 } from '#libs/kernel';
+import { type Caller, Tenants } from '#libs/tenant';
+import type { KeyScope, KeyTerms } from '../access/access.events.js';
+import type { Key, WithAccess } from '../access/access.slice.js';
+import { INVALID_KEY, usableKey } from '../access/authority.rules.js';
+import { ScopeDirectory } from '../identity.options.js';
+import { Tokens, type TokenSubject } from '../tokens.js';
+import { createKey, revokeKey } from './key.rules.js';
+
+export interface AgentCaller extends Caller {
+  readonly actor: { readonly type: 'key'; readonly id: string };
+}
+
+@Injectable()
+export class ApiKeys {
+  private readonly tokens: Tokens;
+  // Safe to keep for ever: which key a secret names never changes.
+  private readonly subjectsByHash = new LRUCache<string, TokenSubject>({ max: 100_000 });
+
+  constructor(
+    database: Database,
+    private readonly tenants: Tenants<WithAccess>,
+    private readonly scopes: ScopeDirectory,
+    private readonly clock: Clock,
+  ) {
+    this.tokens = new Tokens(database, 'key');
+  }
+
+  /** Names the key that a secret belongs to. It may be revoked: the call's decision checks that. */
+  async identify(secret: string | undefined, requestId: string): Promise<AgentCaller | Refusal> {
+    if (!secret) return INVALID_KEY;
+    const hash = sha256(secret);
+    let subject = this.subjectsByHash.get(hash);
+    if (!subject) {
+      subject = await this.tokens.find(secret, this.clock.nowMs());
+      if (!subject) return INVALID_KEY;
+      this.subjectsByHash.set(hash, subject);
+    }
+    const { tenantId, subjectId: id } = subject;
+    return { tenantId, actor: { type: 'key', id }, cause: `request:${requestId}` };
+  }
+
+  /** The key as it stands now, for requests that decide nothing. */
+  async check({ tenantId, actor }: AgentCaller): Promise<Key | Refusal> {
+    return usableKey(await this.tenants.read(tenantId, 'last'), actor.id, this.clock.nowMs());
+  }
+
+  async create(
+    caller: Caller,
+    terms: Omit<KeyTerms, 'keyId'>,
+  ): Promise<{ key: Key; secret: string }> {
+    const keyId = randomUUID();
+    orThrow(this.unknownScope(await this.tenants.read(caller.tenantId), terms.scope));
+    // The secret is stored first: without its event it opens nothing.
+    const secret = await this.tokens.issue({ tenantId: caller.tenantId, subjectId: keyId });
+    const { reply, state } = await this.tenants.decide(caller, (before, nowMs) =>
+      createKey(before, caller.actor, { ...terms, keyId }, nowMs),
+    );
+    if (reply instanceof Refusal) await this.tokens.discard(keyId);
+    return { key: orThrow(reply ?? state.access.keys.get(keyId) ?? INVALID_KEY), secret };
+  }
+
+  async revoke(caller: Caller, keyId: string): Promise<void> {
+    await this.tenants.command(caller, (state) => revokeKey(state, caller.actor, keyId));
+    await this.tokens.discard(keyId);
+  }
+
+  private unknownScope(state: object, { platforms, accountIds }: KeyScope): Refusal | undefined {
+    const known = this.scopes.platforms;
+    if (platforms?.some((platform) => !known.includes(platform))) {
+      return invalidInput(`platforms: each must be one of ${known.join(', ')}`);
+    }
+    const connected = this.scopes.accountIds(state);
+    const missing = accountIds?.find((id) => !connected.has(id));
+    if (missing === undefined) return undefined;
+    return new Refusal(404, 'account_not_found', `accountIds: "${missing}" is not connected.`);
+  }
+}

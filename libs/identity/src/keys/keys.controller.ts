@@ -1,0 +1,101 @@
+import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
+import { z } from 'zod';
+import { Endpoint, idSchema } from '#libs/http';
+import {
+  type Page,
+  pageOf,
+  type PageRequest,
+  pageRequestSchema,
+  pageSchema,
+  toTimestamp,
+} from '#libs/kernel';
+import { type Caller, Tenants } from '#libs/tenant';
+import { CurrentCaller } from '../access/access.guard.js';
+import type { Key, WithAccess } from '../access/access.slice.js';
+import { ApiKeys } from './api-keys.js';
+
+const scopeList = z.array(idSchema).min(1, 'must not be empty; leave it out for all').max(1_000);
+
+const newKeySchema = z.strictObject({
+  name: z.string().trim().min(1).max(100),
+  access: z.enum(['read', 'write']).default('read'),
+  platforms: scopeList.nullish(),
+  accountIds: scopeList.nullish(),
+  expiresAt: z.iso.datetime({ offset: true }).nullish(),
+});
+
+const keySchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  access: z.enum(['read', 'write']),
+  memberId: z.string(),
+  platforms: z.array(z.string()).readonly().nullable(),
+  accountIds: z.array(z.string()).readonly().nullable(),
+  createdAt: z.iso.datetime(),
+  expiresAt: z.iso.datetime().nullable(),
+});
+const createdKeySchema = keySchema.extend({ key: z.string().describe('Shown only this once.') });
+
+type KeyView = z.infer<typeof keySchema>;
+
+const viewOf = (key: Key): KeyView => ({
+  id: key.keyId,
+  name: key.name,
+  access: key.access,
+  memberId: key.memberId,
+  platforms: key.scope.platforms ?? null,
+  accountIds: key.scope.accountIds ?? null,
+  createdAt: toTimestamp(key.createdAtMs),
+  expiresAt: key.expiresAtMs === null ? null : toTimestamp(key.expiresAtMs),
+});
+
+@Controller('v1/keys')
+export class KeysController {
+  constructor(
+    private readonly apiKeys: ApiKeys,
+    private readonly tenants: Tenants<WithAccess>,
+  ) {}
+
+  @Post()
+  @Endpoint({
+    access: 'own_keys',
+    summary: 'Create an API key',
+    response: createdKeySchema,
+    status: 201,
+  })
+  async create(
+    @CurrentCaller() caller: Caller,
+    @Body({ schema: newKeySchema }) body: z.infer<typeof newKeySchema>,
+  ): Promise<z.infer<typeof createdKeySchema>> {
+    const { name, access, platforms, accountIds, expiresAt } = body;
+    const { key, secret } = await this.apiKeys.create(caller, {
+      name,
+      access,
+      scope: { ...(platforms && { platforms }), ...(accountIds && { accountIds }) },
+      expiresAtMs: expiresAt ? Date.parse(expiresAt) : null,
+    });
+    return { ...viewOf(key), key: secret };
+  }
+
+  @Get()
+  @Endpoint({ access: 'view', summary: 'List unrevoked keys', response: pageSchema(keySchema) })
+  async list(
+    @CurrentCaller() { tenantId }: Caller,
+    @Query({ schema: pageRequestSchema }) page: PageRequest,
+  ): Promise<Page<KeyView>> {
+    const { keys } = (await this.tenants.read(tenantId)).access;
+    const oldestFirst = [...keys.values()].toSorted(
+      (a, b) => a.createdAtMs - b.createdAtMs || a.keyId.localeCompare(b.keyId),
+    );
+    return pageOf(oldestFirst.map(viewOf), page);
+  }
+
+  @Delete(':id')
+  @Endpoint({ access: 'own_keys', summary: 'Revoke a key and cancel its waiting approvals' })
+  revoke(
+    @CurrentCaller() caller: Caller,
+    @Param('id', { schema: idSchema }) keyId: string,
+  ): Promise<void> {
+    return this.apiKeys.revoke(caller, keyId);
+  }
+}

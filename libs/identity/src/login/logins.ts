@@ -1,0 +1,52 @@
+import type { Sql } from '#libs/database';
+
+// Each costs a password check at sign-in.
+const MAX_LOGINS_TRIED = 10;
+
+export interface Login {
+  readonly memberId: string;
+  readonly tenantId: string;
+  readonly email: string;
+  readonly passwordHash: string;
+}
+
+/**
+ * E-mail addresses and password hashes, which the log must not hold. A login belongs to one tenant:
+ * addresses are not verified, so one tenant's use of an address must not bind another's.
+ */
+export class Logins {
+  constructor(private readonly sql: Sql) {}
+
+  async add({ memberId, tenantId, email, passwordHash }: Login): Promise<void> {
+    await this.sql.query(
+      'INSERT INTO logins (member_id, tenant_id, email, password_hash) VALUES ($1, $2, $3, $4)',
+      [memberId, tenantId, email, passwordHash],
+    );
+  }
+
+  async remove(memberId: string): Promise<void> {
+    await this.sql.query('DELETE FROM logins WHERE member_id = $1', [memberId]);
+  }
+
+  withEmail(email: string, tenantId?: string): Promise<Login[]> {
+    return this.sql.query<Login>(
+      `SELECT member_id AS "memberId", tenant_id AS "tenantId", email,
+         password_hash AS "passwordHash"
+       FROM logins WHERE email = $1 AND ($2::text IS NULL OR tenant_id = $2)
+       ORDER BY created_at LIMIT ${MAX_LOGINS_TRIED}`,
+      [email, tenantId],
+    );
+  }
+
+  async emailsByMember(tenantId: string): Promise<Map<string, string>> {
+    const rows = await this.sql.query<{ member_id: string; email: string }>(
+      'SELECT member_id, email FROM logins WHERE tenant_id = $1',
+      [tenantId],
+    );
+    return new Map(rows.map((row) => [row.member_id, row.email]));
+  }
+
+  async isEmpty(): Promise<boolean> {
+    return (await this.sql.query('SELECT 1 FROM logins LIMIT 1')).length === 0;
+  }
+}

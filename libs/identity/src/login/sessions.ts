@@ -1,0 +1,98 @@
+import { randomUUID } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { JwtService } from '@nestjs/jwt';
+import { hash, verify } from '@node-rs/argon2';
+import { z } from 'zod';
+import { Database } from '#libs/database';
+import { Clock, DAY_MS, Refusal, RefusalError } from '#libs/kernel';
+import { Tenants } from '#libs/tenant';
+import type { WithAccess } from '../access/access.slice.js';
+import type { AccessClaims } from '../access/jwt.strategy.js';
+import { Tokens } from '../tokens.js';
+import { Logins } from './logins.js';
+
+const ACCESS_TOKEN_SECONDS = 15 * 60;
+const REFRESH_TOKEN_MS = 30 * DAY_MS;
+
+const WRONG_CREDENTIALS = new Refusal(
+  401,
+  'wrong_credentials',
+  'The e-mail address or the password is wrong.',
+);
+const SESSION_ENDED = new Refusal(401, 'session_ended', 'This session has ended. Sign in again.');
+
+export const sessionSchema = z
+  .object({
+    accessToken: z.string(),
+    expiresInSeconds: z.number(),
+    refreshToken: z.string().describe('Works once, at /v1/auth/refresh.'),
+    tenantId: z.string(),
+    memberId: z.string(),
+  })
+  .meta({ id: 'Session' });
+
+export type Session = z.infer<typeof sessionSchema>;
+export type Membership = Pick<Session, 'tenantId' | 'memberId'>;
+
+@Injectable()
+export class Sessions {
+  private readonly refreshTokens: Tokens;
+  private readonly logins: Logins;
+  // Checked for an unknown address, so that the time taken does not show which addresses exist.
+  private readonly decoyHash = hash(randomUUID());
+
+  constructor(
+    database: Database,
+    private readonly tenants: Tenants<WithAccess>,
+    private readonly jwt: JwtService,
+    private readonly clock: Clock,
+  ) {
+    this.refreshTokens = new Tokens(database, 'refresh');
+    this.logins = new Logins(database);
+  }
+
+  async authenticate(email: string, password: string, tenantId?: string): Promise<Membership> {
+    const logins = await this.logins.withEmail(email, tenantId);
+    if (logins.length === 0) await verify(await this.decoyHash, password);
+    const matches: (Membership & { tenantName: string | null })[] = [];
+    for (const { passwordHash, ...login } of logins) {
+      if (!(await verify(passwordHash, password))) continue;
+      const { roles, tenantName } = (await this.tenants.read(login.tenantId)).access;
+      if (roles.has(login.memberId)) matches.push({ ...login, tenantName });
+    }
+    const [only] = matches;
+    if (!only) throw new RefusalError(WRONG_CREDENTIALS);
+    if (matches.length === 1) return { tenantId: only.tenantId, memberId: only.memberId };
+    const choices = matches.map((match) => `${match.tenantId} (${match.tenantName})`).join(', ');
+    const message = `tenantId: this login opens several tenants. Name one of ${choices}.`;
+    throw new RefusalError(new Refusal(409, 'tenant_required', message));
+  }
+
+  async open({ tenantId, memberId }: Membership): Promise<Session> {
+    const nowMs = this.clock.nowMs();
+    const claims: AccessClaims = { sub: memberId, tenantId };
+    await this.refreshTokens.discard(memberId, nowMs);
+    const subject = { tenantId, subjectId: memberId };
+    return {
+      accessToken: this.jwt.sign(claims, { expiresIn: ACCESS_TOKEN_SECONDS }),
+      expiresInSeconds: ACCESS_TOKEN_SECONDS,
+      refreshToken: await this.refreshTokens.issue(subject, nowMs + REFRESH_TOKEN_MS),
+      tenantId,
+      memberId,
+    };
+  }
+
+  async refresh(refreshToken: string): Promise<Session> {
+    const subject = await this.refreshTokens.useUp(refreshToken, this.clock.nowMs());
+    if (!subject) throw new RefusalError(SESSION_ENDED);
+    const { tenantId, subjectId: memberId } = subject;
+    const { roles } = (await this.tenants.read(tenantId)).access;
+    if (!roles.has(memberId)) throw new RefusalError(SESSION_ENDED);
+    return this.open({ tenantId, memberId });
+  }
+
+  async close(refreshToken: string, everywhere: boolean): Promise<void> {
+    const subject = await this.refreshTokens.useUp(refreshToken, this.clock.nowMs());
+    if (subject && everywhere) await this.refreshTokens.discard(subject.subjectId);
+  }
+}

@@ -1,0 +1,73 @@
+import { Body, Controller, Delete, Get, Param, Patch, Post, Query } from '@nestjs/common';
+import { z } from 'zod';
+import { Database } from '#libs/database';
+import { Endpoint, idSchema } from '#libs/http';
+import { type Page, pageOf, type PageRequest, pageRequestSchema, pageSchema } from '#libs/kernel';
+import { type Caller, Tenants } from '#libs/tenant';
+import { CurrentCaller } from '../access/access.guard.js';
+import type { WithAccess } from '../access/access.slice.js';
+import { GRANTABLE_ROLES, ROLES } from '../access/roles.rules.js';
+import { Logins } from '../login/logins.js';
+import { Tokens } from '../tokens.js';
+import { changeRole, removeMember, transferOwnership } from './member.rules.js';
+
+const memberSchema = z.object({
+  id: z.string(),
+  email: z.string().nullable(),
+  role: z.enum(ROLES),
+});
+const roleSchema = z.strictObject({ role: z.enum(GRANTABLE_ROLES) });
+
+@Controller('v1/members')
+export class MembersController {
+  constructor(
+    private readonly tenants: Tenants<WithAccess>,
+    private readonly database: Database,
+  ) {}
+
+  @Get()
+  @Endpoint({ access: 'view', summary: 'List members', response: pageSchema(memberSchema) })
+  async list(
+    @CurrentCaller() { tenantId }: Caller,
+    @Query({ schema: pageRequestSchema }) page: PageRequest,
+  ): Promise<Page<z.infer<typeof memberSchema>>> {
+    const { roles } = (await this.tenants.read(tenantId)).access;
+    const emails = await new Logins(this.database).emailsByMember(tenantId);
+    const members = [...roles].map(([id, role]) => ({ id, email: emails.get(id) ?? null, role }));
+    members.sort((a, b) => (a.email ?? a.id).localeCompare(b.email ?? b.id));
+    return pageOf(members, page);
+  }
+
+  @Patch(':id')
+  @Endpoint({ access: 'manage_members', summary: "Change a member's role" })
+  changeRole(
+    @CurrentCaller() caller: Caller,
+    @Param('id', { schema: idSchema }) memberId: string,
+    @Body({ schema: roleSchema }) { role }: z.infer<typeof roleSchema>,
+  ): Promise<void> {
+    return this.tenants.command(caller, (state) => changeRole(state, caller.actor, memberId, role));
+  }
+
+  @Delete(':id')
+  @Endpoint({ access: 'manage_members', summary: 'Remove a member, with their logins and keys' })
+  async remove(
+    @CurrentCaller() caller: Caller,
+    @Param('id', { schema: idSchema }) memberId: string,
+  ): Promise<void> {
+    await this.tenants.command(caller, (state) => removeMember(state, caller.actor, memberId));
+    // The event has already ended their access. This erases what names them.
+    await new Logins(this.database).remove(memberId);
+    await new Tokens(this.database, 'refresh').discard(memberId);
+  }
+
+  @Post(':id/transfer-ownership')
+  @Endpoint({ access: 'transfer_ownership', summary: 'Make a member the owner; become an admin' })
+  transferOwnership(
+    @CurrentCaller() caller: Caller,
+    @Param('id', { schema: idSchema }) memberId: string,
+  ): Promise<void> {
+    return this.tenants.command(caller, (state) =>
+      transferOwnership(state, caller.actor, memberId),
+    );
+  }
+}

@@ -1,0 +1,12 @@
+/** What a member may do. An API key never holds any of these. */
+export type Permission =
+  | 'view'
+  | 'decide'
+  | 'freeze'
+  | 'own_keys'
+  | 'unfreeze'
+  | 'manage_keys'
+  | 'manage_members'
+  | 'manage_policy'
+  | 'manage_connections'
+  | 'transfer_ownership';

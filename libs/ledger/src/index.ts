@@ -1,0 +1,13 @@
+export type { Posting } from './ledger.events.js';
+export { LedgerModule } from './ledger.module.js';
+export { ledgerProjection } from './ledger.projection.js';
+export {
+  balanceOf,
+  creditGranted,
+  endReservation,
+  reserveFee,
+  reverseCredit,
+} from './ledger.rules.js';
+export { ledgerSlice, type WithLedger } from './ledger.slice.js';
+export { BILLING_CURRENCIES, type PriceClass } from './prices.rules.js';
+export { StartingCredit } from './starting-credit.js';

@@ -1,0 +1,23 @@
+import type { EventDraft } from '#libs/kernel';
+import type { BillingCurrency } from './prices.rules.js';
+
+export const POSTING_KINDS = ['credit', 'reserve', 'capture', 'release', 'reverse'] as const;
+
+/**
+ * One movement of money. Any event may carry one as `data.posting`, so the work and its fee are the
+ * same fact and cannot be recorded apart.
+ */
+export interface Posting {
+  readonly kind: (typeof POSTING_KINDS)[number];
+  /** Positive, as a decimal string. */
+  readonly micros: string;
+  /** Ties a capture or a release to its reserve. It is the id of the call. */
+  readonly reservationId?: string;
+}
+
+export type LedgerEvent =
+  | EventDraft<'LedgerOpened', { currency: BillingCurrency }>
+  | EventDraft<'CreditGranted' | 'CreditReversed', { note: string; posting: Posting }>;
+
+export const postingOf = ({ data }: EventDraft): Posting | undefined =>
+  (data as { posting?: Posting }).posting;

@@ -1,0 +1,61 @@
+import { accept, type Decision, money, type Money, Refusal, refuse } from '#libs/kernel';
+import type { LedgerEvent, Posting } from './ledger.events.js';
+import type { LedgerState } from './ledger.slice.js';
+import { type PriceClass, priceMicros } from './prices.rules.js';
+
+export interface Balance {
+  readonly available: Money;
+  readonly reserved: Money;
+}
+
+export const balanceOf = ({ balancesMicros, currency }: LedgerState): Balance => ({
+  available: money(balancesMicros.available, currency),
+  reserved: money(balancesMicros.reserved, currency),
+});
+
+function shortfall(ledger: LedgerState, neededMicros: bigint, advice: string): Refusal | undefined {
+  if (neededMicros <= ledger.balancesMicros.available) return undefined;
+  const { amount: needed, currency } = money(neededMicros, ledger.currency);
+  const { amount: available } = balanceOf(ledger).available;
+  const message = `This takes ${needed} ${currency}, and ${available} is available. ${advice}`;
+  return new Refusal(402, 'insufficient_balance', message);
+}
+
+/** The posting that holds a call's fee. A free call needs none. */
+export function reserveFee(
+  ledger: LedgerState,
+  priceClass: PriceClass,
+  reservationId: string,
+): Posting | Refusal | undefined {
+  const fee = priceMicros(ledger.currency, priceClass);
+  if (fee === 0n) return undefined;
+  const refusal = shortfall(ledger, fee, 'Stop, and ask a person to add credit.');
+  return refusal ?? { kind: 'reserve', micros: String(fee), reservationId };
+}
+
+/** The posting that ends a reservation. There is none once it has ended, so it ends only once. */
+export function endReservation(
+  ledger: LedgerState,
+  reservationId: string,
+  kind: 'capture' | 'release',
+): Posting | undefined {
+  const micros = ledger.reservationsMicros.get(reservationId);
+  return micros === undefined ? undefined : { kind, micros: String(micros), reservationId };
+}
+
+export const creditGranted = (micros: bigint, note: string): LedgerEvent => ({
+  type: 'CreditGranted',
+  data: { note, posting: { kind: 'credit', micros: String(micros) } },
+});
+
+/** Takes back credit given by mistake. What is spent or reserved cannot be taken. */
+export function reverseCredit(
+  ledger: LedgerState,
+  micros: bigint,
+  note: string,
+): Decision<LedgerEvent> {
+  const refusal = shortfall(ledger, micros, 'Reverse no more than that.');
+  if (refusal) return refuse(refusal);
+  const posting: Posting = { kind: 'reverse', micros: String(micros) };
+  return accept({ type: 'CreditReversed', data: { note, posting } });
+}

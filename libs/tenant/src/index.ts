@@ -1,0 +1,3 @@
+export { tenantAggregate } from './tenant-aggregate.js';
+export { TenantLog } from './tenant-log.js';
+export { type Caller, Tenants } from './tenants.js';

@@ -1,0 +1,91 @@
+import { Database } from '#libs/database';
+import {
+  Checkpoints,
+  PostgresEventStore,
+  type Projection,
+  Projections,
+  type Saga,
+  Sagas,
+  Snapshots,
+  StreamRunner,
+  Turns,
+} from '#libs/event-store';
+import type { Clock, Slice, TenantState } from '#libs/kernel';
+import { tenantAggregate } from './tenant-aggregate.js';
+import { TENANT_STREAM_PREFIX, Tenants } from './tenants.js';
+
+export interface TenantLogOptions {
+  readonly databaseUrl: string;
+  readonly clock: Clock;
+  readonly slices: readonly Slice[];
+  readonly projections: readonly Projection[];
+}
+
+/** Assembles the store, the runner and the consumers of tenants' streams, and owns their pools. */
+export class TenantLog {
+  /** For read models and ordinary tables. */
+  readonly database: Database;
+  readonly tenants: Tenants<TenantState>;
+  // Transactions wait on the store and on turns, so sharing one pool with them could deadlock.
+  private readonly storeDatabase: Database;
+  private readonly turnsDatabase: Database;
+  private readonly runner: StreamRunner<TenantState>;
+  private readonly projections: Projections;
+  private readonly clock: Clock;
+  private stopSagas: (() => Promise<void>) | undefined;
+
+  constructor({ databaseUrl, clock, slices, projections }: TenantLogOptions) {
+    this.clock = clock;
+    this.database = new Database(databaseUrl, 10);
+    this.storeDatabase = new Database(databaseUrl, 6);
+    this.turnsDatabase = new Database(databaseUrl, 4);
+    const store = new PostgresEventStore(this.storeDatabase);
+    this.runner = new StreamRunner({
+      aggregate: tenantAggregate(slices),
+      store,
+      snapshots: new Snapshots(this.storeDatabase),
+      checkpoints: new Checkpoints(this.storeDatabase),
+      turns: new Turns(this.turnsDatabase),
+      clock,
+    });
+    this.projections = new Projections({
+      streamPrefix: TENANT_STREAM_PREFIX,
+      projections,
+      store,
+      database: this.database,
+      clock,
+    });
+    this.tenants = new Tenants(this.runner, this.projections);
+  }
+
+  startConsumers<State, Command>(
+    sagas: readonly Saga<State, Command>[],
+    dispatch: (command: Command) => Promise<unknown>,
+  ): void {
+    const started = new Sagas({
+      streamPrefix: TENANT_STREAM_PREFIX,
+      sagas,
+      runner: this.runner as StreamRunner<unknown> as StreamRunner<State>,
+      checkpoints: new Checkpoints(this.database),
+      clock: this.clock,
+      dispatch,
+    });
+    started.start();
+    this.stopSagas = () => started.stop();
+    this.projections.subscription.start();
+  }
+
+  /** Starts no more work, and waits for the work in hand. Commands are still decided. */
+  async stopConsumers(): Promise<void> {
+    await this.stopSagas?.();
+    await this.projections.subscription.stop();
+    this.tenants.endWaits();
+  }
+
+  async close(): Promise<void> {
+    await this.stopConsumers();
+    await this.runner.stop();
+    const pools = [this.database, this.storeDatabase, this.turnsDatabase];
+    await Promise.all(pools.map((pool) => pool.close()));
+  }
+}
