@@ -1,0 +1,8 @@
+import type { ScopeDirectory } from '#libs/identity';
+import { PLATFORM_IDS } from '../port/platform.js';
+import { accountsOf } from './connections.slice.js';
+
+export const adScopeDirectory: ScopeDirectory = {
+  platforms: PLATFORM_IDS,
+  accountIds: (tenant) => new Set(accountsOf(tenant).map(({ id }) => id)),
+};

@@ -1,0 +1,5 @@
+export { AdsModule } from './ads.module.js';
+export { adScopeDirectory } from './connections/ad-scope-directory.js';
+export { Connections } from './connections/connections.js';
+export { adAccountsSlice } from './connections/connections.slice.js';
+export { AdTools } from './tools/ad-tools.js';
