@@ -1,0 +1,14 @@
+// The shipped server, with the benchmark's tools added.
+import { loadConfig } from '../../../dist/apps/server/src/config.js';
+import { startServer } from '../../../dist/apps/server/src/server.js';
+import { optionsFromParent, serveParent } from '../child.mjs';
+import { WRITE_TOOL } from '../workload.mjs';
+import { noopTools } from './tools.mjs';
+
+const { env, fillerCount } = optionsFromParent();
+const server = await startServer(loadConfig(env), {
+  tools: noopTools(fillerCount),
+  executionWhitelist: [WRITE_TOOL],
+});
+
+serveParent({ url: server.url, stop: () => server.stop() });

@@ -1,0 +1,85 @@
+import { equal, ok } from 'node:assert/strict';
+import { join } from 'node:path';
+import { httpClient } from '../load/http-client.mjs';
+import { ERAS, mcpCaller } from '../load/mcp-caller.mjs';
+import { timedRound } from '../load/timed-round.mjs';
+import { CONCURRENT_CYCLES, MCP_CONNECTIONS, TOOL_COUNT, WRITE_TOOL } from '../workload.mjs';
+import { signUp } from './tenant.mjs';
+
+const SERVER = new URL('server.mjs', import.meta.url);
+const WAIT_SECONDS = 25;
+
+export async function ourCallSides(testbed, profileDir) {
+  const { http, tenant } = await startOurs(testbed, 'calls', MCP_CONNECTIONS, profileDir);
+  const apiKey = await tenant.createKey('agent');
+  return ERAS.map((era) => ({
+    era,
+    label: `ours, ${era}`,
+    round: roundOf(tenant, 'read', MCP_CONNECTIONS, mcpCaller(http, era, apiKey)),
+  }));
+}
+
+export async function ourCycleSides(testbed, profileDir) {
+  const { http, tenant } = await startOurs(testbed, 'cycles', CONCURRENT_CYCLES, profileDir);
+  const apiKeys = [];
+  while (apiKeys.length < CONCURRENT_CYCLES) {
+    apiKeys.push(await tenant.createKey(`agent-${apiKeys.length}`));
+  }
+  let lastTarget = 0;
+
+  async function cycle(agent) {
+    const call = (tool, args) => http.post(`/v1/tools/${tool}`, apiKeys[agent], args);
+    const target = `target-${++lastTarget}`;
+    const proposed = await call(WRITE_TOOL, { target, reason: 'Measuring the gate' });
+    equal(proposed.status, 'pending');
+    await tenant.approve(proposed);
+    const ended = await call('get_approval', {
+      approvalId: proposed.id,
+      waitSeconds: WAIT_SECONDS,
+    });
+    equal(ended.status, 'succeeded');
+    equal(ended.args.target, target);
+  }
+  return [{ label: 'ours', round: roundOf(tenant, 'write', CONCURRENT_CYCLES, cycle) }];
+}
+
+const roundOf = (tenant, priceClass, concurrency, operate) => (seconds) =>
+  tenant.charged(priceClass, () =>
+    timedRound({ seconds, concurrency, operate, settle: tenant.awaitProjections }),
+  );
+
+async function startOurs(testbed, workload, connections, profileDir) {
+  const name = `ours_${workload}`;
+  const env = {
+    DATABASE_URL: await testbed.createDatabase(name),
+    DATA_DIR: join(testbed.folder, name),
+    PORT: '0',
+    SIGNUP: 'open',
+    STARTING_CREDIT: '1000000',
+  };
+
+  async function start(fillerCount, execArgv) {
+    const server = await testbed.start(name, SERVER, { env, fillerCount }, execArgv);
+    const http = httpClient(server.url, connections);
+    testbed.defer(http.close);
+    const tenant = await signUp(http);
+    const { items } = await http.get('/v1/tools', await tenant.createKey('tool-count'));
+    return { server, http, tenant, toolCount: items.length };
+  }
+
+  // A first start shows how many tools the product has of its own.
+  const probe = await start(0);
+  await probe.http.close();
+  await probe.server.stop();
+
+  const ours = await start(
+    Math.max(0, TOOL_COUNT - probe.toolCount),
+    profileDir && [
+      '--cpu-prof',
+      `--cpu-prof-dir=${profileDir}`,
+      `--cpu-prof-name=${workload}.cpuprofile`,
+    ],
+  );
+  ok(ours.toolCount >= TOOL_COUNT, `Our server lists only ${ours.toolCount} tools.`);
+  return ours;
+}

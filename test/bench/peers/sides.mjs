@@ -1,0 +1,61 @@
+import { equal } from 'node:assert/strict';
+import { randomUUID } from 'node:crypto';
+import { httpClient } from '../load/http-client.mjs';
+import { ERAS, mcpCaller } from '../load/mcp-caller.mjs';
+import { timedRound } from '../load/timed-round.mjs';
+import { query } from '../testbed.mjs';
+import { MCP_CONNECTIONS } from '../workload.mjs';
+import { hashKey, PRICE_MICROS, SCHEMA } from './usual-meter.mjs';
+
+const SDK_SERVER = new URL('sdk-server.mjs', import.meta.url);
+const DBOS_CYCLE = new URL('dbos-cycle.mjs', import.meta.url);
+const CREDIT_MICROS = 1e12;
+
+export async function bareSdkSides(testbed) {
+  const server = await testbed.start('bare-sdk', SDK_SERVER, {});
+  return sidesByEra(testbed, server, { name: 'bare SDK', apiKey: randomUUID() });
+}
+
+export async function usualDesignSides(testbed) {
+  const apiKey = randomUUID();
+  const databaseUrl = await testbed.createDatabase('usual_design');
+  await query(databaseUrl, SCHEMA);
+  await query(databaseUrl, 'INSERT INTO tenants VALUES (1, $1)', [CREDIT_MICROS]);
+  await query(databaseUrl, 'INSERT INTO api_keys (tenant_id, hash) VALUES (1, $1)', [
+    hashKey(apiKey),
+  ]);
+  const server = await testbed.start('usual-design', SDK_SERVER, { databaseUrl });
+
+  let calls = 0;
+  async function checkBooks(count) {
+    calls += count;
+    const [books] = await query(
+      databaseUrl,
+      'SELECT balance_micros, (SELECT count(*) FROM audit_log) AS logged FROM tenants',
+    );
+    equal(Number(books.balance_micros), CREDIT_MICROS - calls * PRICE_MICROS);
+    equal(Number(books.logged), calls);
+  }
+  return sidesByEra(testbed, server, { name: 'usual design', apiKey, checkBooks });
+}
+
+function sidesByEra(testbed, server, { name, apiKey, checkBooks }) {
+  const http = httpClient(server.url, MCP_CONNECTIONS);
+  testbed.defer(http.close);
+  return ERAS.map((era) => ({
+    era,
+    label: `${name}, ${era}`,
+    async round(seconds) {
+      const operate = mcpCaller(http, era, apiKey);
+      const round = await timedRound({ seconds, concurrency: MCP_CONNECTIONS, operate });
+      await checkBooks?.(round.count);
+      return round;
+    },
+  }));
+}
+
+export async function dbosSides(testbed) {
+  const databaseUrl = await testbed.createDatabase('dbos');
+  const peer = await testbed.start('dbos', DBOS_CYCLE, { databaseUrl });
+  return [{ label: 'DBOS', round: (seconds) => peer.ask({ seconds }) }];
+}

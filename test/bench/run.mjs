@@ -1,0 +1,46 @@
+// Runs the benchmarks that docs/benchmarks.md describes. This process is the load generator.
+import { interleave } from './interleave.mjs';
+import { parseOptions } from './options.mjs';
+import { ourCallSides, ourCycleSides } from './ours/sides.mjs';
+import { bareSdkSides, dbosSides, usualDesignSides } from './peers/sides.mjs';
+import { toJson, toTable } from './report.mjs';
+import { withTestbed } from './testbed.mjs';
+
+const BENCHMARKS = [
+  { name: 'metered-call', goal: 3, startOurs: ourCallSides, startPeer: usualDesignSides },
+  { name: 'bare-sdk', goal: 1, startOurs: ourCallSides, startPeer: bareSdkSides },
+  { name: 'approval-cycle', goal: 2, startOurs: ourCycleSides, startPeer: dbosSides },
+];
+
+/** Measures one workload of ours in turns with the peer of each of `benchmarks`. */
+async function compare(testbed, benchmarks, options) {
+  const ourSides = await benchmarks[0].startOurs(testbed, options.profileDir);
+  const peerSides = [];
+  for (const { startPeer } of benchmarks) peerSides.push(await startPeer(testbed));
+
+  const sidesByEra = ourSides.flatMap((side, era) => [side, ...peerSides.map((peer) => peer[era])]);
+  const rates = await interleave(sidesByEra, options);
+  return benchmarks.map(({ name, goal }, benchmark) => ({
+    name,
+    goal,
+    pairs: ourSides.map((side, era) => ({
+      era: side.era,
+      ours: rates.get(side),
+      peer: rates.get(peerSides[benchmark][era]),
+    })),
+  }));
+}
+
+try {
+  const options = parseOptions(BENCHMARKS.map(({ name }) => name));
+  const chosen = BENCHMARKS.filter(({ name }) => options.names.includes(name));
+  const results = [];
+  for (const workload of new Set(chosen.map(({ startOurs }) => startOurs))) {
+    const benchmarks = chosen.filter(({ startOurs }) => startOurs === workload);
+    results.push(...(await withTestbed((testbed) => compare(testbed, benchmarks, options))));
+  }
+  console.log(options.json ? toJson(results) : toTable(results));
+} catch (error) {
+  console.error(`The benchmark failed: ${error.message}`);
+  process.exitCode = 1;
+}
