@@ -2,10 +2,12 @@ import { EventStore1798900000001 } from './1798900000001-event-store.js';
 import { Identity1798900000002 } from './1798900000002-identity.js';
 import { Ledger1798900000003 } from './1798900000003-ledger.js';
 import { Gate1798900000004 } from './1798900000004-gate.js';
+import { AdConnections1798900000005 } from './1798900000005-ad-connections.js';
 
 export const migrations = [
   EventStore1798900000001,
   Identity1798900000002,
   Ledger1798900000003,
   Gate1798900000004,
+  AdConnections1798900000005,
 ];

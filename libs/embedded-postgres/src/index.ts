@@ -1,1 +1,2 @@
 export { startEmbeddedPostgres, type EmbeddedPostgres } from './launcher.js';
+export { runningPostgresUrl } from './running.js';

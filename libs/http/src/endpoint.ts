@@ -1,6 +1,7 @@
 import { applyDecorators, HttpCode } from '@nestjs/common';
 import { RouteConfig } from '@nestjs/platform-fastify';
 import { ApiBearerAuth, ApiOperation, ApiResponse } from '@nestjs/swagger';
+import type { FastifyInstance } from 'fastify';
 import type { z } from 'zod';
 import type { Permission } from '#libs/kernel';
 import { problemSchema } from './problem.js';
@@ -33,4 +34,11 @@ export function Endpoint({ access, summary, response, status }: EndpointOptions)
     ApiResponse({ status: 'default', description: 'Refused', standardSchema: problemSchema }),
     ...(access === 'public' ? [] : [ApiBearerAuth(access === 'api_key' ? 'apiKey' : 'member')]),
   );
+}
+
+/** Stops the server from starting with a route that says nothing of who may call it. */
+export function requireDeclaredAccess(fastify: FastifyInstance): void {
+  fastify.addHook('onRoute', ({ method, url, config }) => {
+    if (!config?.access) throw new Error(`The route ${String(method)} ${url} declares no access`);
+  });
 }

@@ -1,3 +1,3 @@
-export { Endpoint } from './endpoint.js';
-export { idSchema, InputPipe } from './input.js';
-export { bearerToken, ProblemFilter, refusalFor, sendProblem } from './problem.js';
+export { Endpoint, requireDeclaredAccess } from './endpoint.js';
+export { idSchema, InputPipe, uncheckedSchema } from './input.js';
+export { bearerToken, ProblemFilter, refusalFor, refusalHeaders, sendProblem } from './problem.js';

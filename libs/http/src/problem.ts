@@ -46,13 +46,17 @@ export function refusalFor(error: unknown): Refusal {
   return SERVER_FAULT;
 }
 
+export const refusalHeaders = ({ status, retryAfterSeconds }: Refusal): Record<string, string> => ({
+  ...(status === 401 && { 'www-authenticate': 'Bearer' }),
+  ...(retryAfterSeconds !== undefined && { 'retry-after': String(retryAfterSeconds) }),
+});
+
 /** Answers in the form of RFC 9457. */
 export function sendProblem(reply: FastifyReply, refusal: Refusal): FastifyReply {
-  const { status, code, message, retryAfterSeconds } = refusal;
-  if (retryAfterSeconds !== undefined) reply.header('retry-after', retryAfterSeconds);
-  if (status === 401) reply.header('www-authenticate', 'Bearer');
+  const { status, code, message } = refusal;
   return reply
     .status(status)
+    .headers(refusalHeaders(refusal))
     .type('application/problem+json')
     .send({ type: 'about:blank', title: STATUS_CODES[status], status, code, detail: message });
 }

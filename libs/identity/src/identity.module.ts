@@ -31,6 +31,6 @@ import { MembersController } from './members/members.controller.js';
     JwtStrategy,
     { provide: APP_GUARD, useClass: AccessGuard },
   ],
-  exports: [ApiKeys],
+  exports: [ApiKeys, Enrolment],
 })
 export class IdentityModule {}

@@ -22,7 +22,7 @@ export interface Saga<State, Command> {
   readonly name: string;
   tasks(state: State, nowMs: number): Iterable<Task>;
   /** `id` is the stream's name without its prefix. */
-  command(id: string, subjectId: string): Command;
+  readonly Command: new (id: string, subjectId: string, cause: string) => Command;
   /** Events that should start due tasks at once, instead of at the next sweep. */
   wakesOn?(event: Recorded): boolean;
 }
@@ -99,7 +99,8 @@ export class Sagas<State, Command> {
     if (this.running.has(key)) return;
     const run = async (): Promise<void> => {
       try {
-        await dispatch(saga.command(stream.slice(streamPrefix.length), subjectId));
+        const id = stream.slice(streamPrefix.length);
+        await dispatch(new saga.Command(id, subjectId, `saga:${saga.name}`));
       } catch (error) {
         this.logger.error({ msg: 'Task failed', saga: saga.name, stream, subjectId, error });
         await setTimeout(PAUSE_AFTER_FAILURE_MS);

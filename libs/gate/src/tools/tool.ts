@@ -28,8 +28,6 @@ interface ToolBase<Args> {
 export interface ReadTool<Args = JsonObject> extends ToolBase<Args> {
   readonly tier: 'read';
   run(args: Args, context: ToolContext): Promise<object | Refusal>;
-  /** Words that stand before the result, for clients that show the model only text. */
-  narrate?(result: object): string;
 }
 
 /** An amount that a write moves. Micros are decimal strings here, since this is stored. */

@@ -1,0 +1,85 @@
+import { createSecretKey } from 'node:crypto';
+import { type DynamicModule, Module } from '@nestjs/common';
+import { CqrsModule } from '@nestjs/cqrs';
+import { AdsModule, adScopeDirectory, AdTools } from '#libs/ads';
+import { Database, SecretBox } from '#libs/database';
+import { GateModule, GateOptions, type Tool } from '#libs/gate';
+import { IdentityModule, IdentityOptions, OpeningBalance, ScopeDirectory } from '#libs/identity';
+import { Clock, toMicros } from '#libs/kernel';
+import { LedgerModule, StartingCredit } from '#libs/ledger';
+import { McpModule, McpOptions } from '#libs/mcp';
+import { type TenantLog, Tenants } from '#libs/tenant';
+import type { Config } from './config.js';
+import type { Secrets } from './data-folder.js';
+import { HealthController } from './http/health.controller.js';
+import { VERSION } from './version.js';
+
+/** The only tools that the execution saga will run. A write tool that is missing here stops the start. */
+const EXECUTION_WHITELIST = ['manage_campaign', 'adjust_bid', 'adjust_budget'];
+
+export interface Extensions {
+  /** Served beside the built-in tools. */
+  readonly tools?: readonly Tool[];
+  readonly executionWhitelist?: readonly string[];
+  readonly isDemo?: boolean;
+  readonly clock?: Clock;
+}
+
+interface AppParts extends Extensions {
+  readonly config: Config;
+  readonly secrets: Secrets;
+  readonly log: TenantLog;
+  readonly clock: Clock;
+  readonly publicUrl: string;
+}
+
+function secretBoxOf({ encryptionKeys }: Secrets): SecretBox {
+  const keys = encryptionKeys.split(',').map((key) => Buffer.from(key.trim(), 'hex'));
+  return new SecretBox(keys as [Buffer, ...Buffer[]]);
+}
+
+/** The composition root: the one place that knows every feature. */
+@Module({
+  imports: [CqrsModule.forRoot(), IdentityModule, LedgerModule, GateModule, McpModule],
+  controllers: [HealthController],
+})
+export class AppModule {
+  static register(parts: AppParts): DynamicModule {
+    const { config, secrets, log, clock, publicUrl } = parts;
+    const identityOptions: IdentityOptions = {
+      publicUrl,
+      jwtKey: createSecretKey(secrets.jwtSecret, 'utf8'),
+      isSignupOpen: config.SIGNUP === 'open',
+    };
+    const gateOptions = (adTools: AdTools): GateOptions => ({
+      publicUrl,
+      tools: [...adTools.tools, ...(parts.tools ?? [])],
+      executionWhitelist: [...EXECUTION_WHITELIST, ...(parts.executionWhitelist ?? [])],
+      sendTimeoutMs: config.SEND_TIMEOUT_MS,
+      unpaidCallsPerMinute: config.UNPAID_CALLS_PER_MINUTE,
+    });
+    const credit = new StartingCredit(config.BILLING_CURRENCY, toMicros(config.STARTING_CREDIT));
+    const providers = [
+      { provide: Clock, useValue: clock },
+      { provide: Database, useValue: log.database },
+      { provide: Tenants, useValue: log.tenants },
+      { provide: SecretBox, useValue: secretBoxOf(secrets) },
+      { provide: IdentityOptions, useValue: identityOptions },
+      { provide: ScopeDirectory, useValue: adScopeDirectory },
+      { provide: OpeningBalance, useValue: credit },
+      { provide: GateOptions, useFactory: gateOptions, inject: [AdTools] },
+      { provide: McpOptions, useValue: { publicUrl, version: VERSION } satisfies McpOptions },
+    ];
+    const ads = AdsModule.register({
+      sandboxUrl: config.SANDBOX_URL,
+      allowRealConnections: !parts.isDemo,
+      google: {
+        apiVersion: config.GOOGLE_ADS_API_VERSION,
+        apiUrl: config.GOOGLE_ADS_API_URL,
+        tokenUrl: config.GOOGLE_ADS_TOKEN_URL,
+        developerToken: config.GOOGLE_ADS_DEVELOPER_TOKEN,
+      },
+    });
+    return { module: AppModule, global: true, imports: [ads], providers, exports: providers };
+  }
+}

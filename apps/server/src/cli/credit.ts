@@ -1,0 +1,73 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { Logger } from '@nestjs/common';
+import { runningPostgresUrl } from '#libs/embedded-postgres';
+import { Logins, type WithAccess } from '#libs/identity';
+import { accept, Clock, orThrow, toMicros } from '#libs/kernel';
+import { balanceOf, creditGranted, reverseCredit, type WithLedger } from '#libs/ledger';
+import type { TenantLog, Tenants } from '#libs/tenant';
+import { type Config, loadConfig, StartupError } from '../config.js';
+import { createLogger } from '../logger.js';
+import { openStorage, type Storage } from '../storage.js';
+import { parseTypedAmount } from './typed-amount.js';
+
+export interface CreditOptions {
+  readonly dataDir?: string;
+  readonly note: string;
+  readonly reverse?: boolean;
+}
+
+/** Works beside a running server, as one more node, and also while none runs. */
+async function openExistingStorage(config: Config): Promise<Storage> {
+  const clock = new Clock();
+  if (config.DATABASE_URL) return openStorage(config, clock);
+  if (!existsSync(join(config.DATA_DIR, 'postgres'))) {
+    throw new StartupError(
+      `${config.DATA_DIR} holds no database. Give --data-dir or DATABASE_URL.`,
+    );
+  }
+  return runningPostgresUrl(config.DATA_DIR)
+    .then((DATABASE_URL) => openStorage({ ...config, DATABASE_URL }, clock))
+    .catch(() => openStorage(config, clock));
+}
+
+async function tenantIdOf({ database }: TenantLog, tenant: string): Promise<string> {
+  if (!tenant.includes('@')) return tenant;
+  const logins = await new Logins(database).withEmail(tenant.toLowerCase().normalize());
+  const [only, ...others] = logins.map((login) => login.tenantId);
+  if (!only) throw new StartupError(`No member has the address ${tenant}.`);
+  if (others.length === 0) return only;
+  throw new StartupError(
+    `${tenant} is in several tenants. Name one: ${[only, ...others].join(', ')}.`,
+  );
+}
+
+export async function credit(
+  tenant: string,
+  amount: string,
+  options: CreditOptions,
+): Promise<void> {
+  const micros = toMicros(orThrow(parseTypedAmount(amount)));
+  if (micros === 0n) throw new StartupError('The amount must be more than zero.');
+  const config = loadConfig({ ...process.env, DATA_DIR: options.dataDir ?? process.env.DATA_DIR });
+  Logger.overrideLogger(createLogger(config.LOG_LEVEL));
+  const storage = await openExistingStorage(config);
+  try {
+    const tenants = storage.log.tenants as Tenants<unknown> as Tenants<WithAccess & WithLedger>;
+    const tenantId = await tenantIdOf(storage.log, tenant.trim());
+    const { tenantName } = (await tenants.read(tenantId)).access;
+    if (tenantName === null) throw new StartupError(`There is no tenant with the id ${tenantId}.`);
+    const { reply, state } = await tenants.decide(
+      { tenantId, actor: { type: 'operator' }, cause: 'cli:credit' },
+      ({ ledger }) =>
+        options.reverse
+          ? reverseCredit(ledger, micros, options.note)
+          : accept(creditGranted(micros, options.note)),
+    );
+    orThrow(reply);
+    const { available } = balanceOf(state.ledger);
+    console.log(`Tenant ${tenantId} now has ${available.amount} ${available.currency} available.`);
+  } finally {
+    await storage.close();
+  }
+}

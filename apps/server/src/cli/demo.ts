@@ -1,0 +1,69 @@
+import { startSandbox } from '#sandbox';
+import { loadConfig } from '../config.js';
+import { startServer } from '../server.js';
+import { claimDemoFolder, prepareDemoTenant } from './demo-tenant.js';
+import { stopSignal } from './stop-signal.js';
+
+export interface DemoOptions {
+  readonly port?: string;
+  readonly dataDir: string;
+  readonly sandboxUrl?: string;
+  readonly json?: boolean;
+}
+
+type Ready = Record<'url' | 'email' | 'password' | 'apiKey' | 'sandboxUrl', string>;
+
+function welcome({ url, email, password, apiKey, sandboxUrl }: Ready): string {
+  const server = {
+    type: 'http',
+    url: `${url}/mcp`,
+    headers: { Authorization: `Bearer ${apiKey}` },
+  };
+  return `The Countersign demo is running at ${url}. Its ad accounts are emulated.
+
+1. Connect an MCP client. For Claude Code:
+   claude mcp add --transport http countersign ${url}/mcp --header "Authorization: Bearer ${apiKey}"
+   For a client that reads a config file:
+   ${JSON.stringify({ mcpServers: { countersign: server } })}
+
+2. Ask the agent to list the campaigns and to raise a budget.
+
+3. Decide, in another terminal:
+   npx countersign approvals watch --url ${url} --email ${email}
+   Password: ${password}
+
+The writes that reached the ad platform are at ${sandboxUrl}/_sandbox/writes`;
+}
+
+export async function demo(options: DemoOptions): Promise<void> {
+  const { env } = process;
+  // Its password is printed, so it takes no setting that could lead to real data or another host.
+  const config = loadConfig({
+    PORT: options.port ?? env.PORT,
+    DATA_DIR: options.dataDir,
+    SANDBOX_URL: options.sandboxUrl,
+    SIGNUP: 'open',
+    STARTING_CREDIT: '100',
+    SEND_TIMEOUT_MS: env.SEND_TIMEOUT_MS,
+    UNPAID_CALLS_PER_MINUTE: env.UNPAID_CALLS_PER_MINUTE,
+    LOG_LEVEL: env.LOG_LEVEL ?? 'warn',
+  });
+  const stopped = stopSignal();
+  const login = await claimDemoFolder(config.DATA_DIR);
+  const sandbox = config.SANDBOX_URL
+    ? { url: config.SANDBOX_URL, close: (): Promise<void> => Promise.resolve() }
+    : await startSandbox({ port: 0 });
+  try {
+    const server = await startServer({ ...config, SANDBOX_URL: sandbox.url }, { isDemo: true });
+    try {
+      const apiKey = await prepareDemoTenant(server.app, config.DATA_DIR, login);
+      const ready = { url: server.url, ...login, apiKey, sandboxUrl: sandbox.url };
+      console.log(options.json ? JSON.stringify(ready) : welcome(ready));
+      await stopped;
+    } finally {
+      await server.stop();
+    }
+  } finally {
+    await sandbox.close();
+  }
+}

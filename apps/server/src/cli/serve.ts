@@ -1,0 +1,34 @@
+import { existsSync } from 'node:fs';
+import { Logger } from '@nestjs/common';
+import { Enrolment } from '#libs/identity';
+import { loadConfig, StartupError } from '../config.js';
+import { demoMarkOf } from '../data-folder.js';
+import { startServer } from '../server.js';
+import { stopSignal } from './stop-signal.js';
+
+export interface ServeOptions {
+  readonly port?: string;
+  readonly dataDir?: string;
+}
+
+export async function serve({ port, dataDir }: ServeOptions): Promise<void> {
+  const { env } = process;
+  const config = loadConfig({ ...env, PORT: port ?? env.PORT, DATA_DIR: dataDir ?? env.DATA_DIR });
+  if (existsSync(demoMarkOf(config.DATA_DIR))) {
+    throw new StartupError(
+      `${config.DATA_DIR} is a demo's folder, whose password has been printed. Use another --data-dir.`,
+    );
+  }
+  const stopped = stopSignal();
+  const server = await startServer(config);
+  try {
+    const setupLink = await server.app.get(Enrolment).issueSetupLink();
+    new Logger('Server').log({ msg: 'Listening', url: server.url });
+    console.log(`Countersign is running at ${server.url}`);
+    if (setupLink)
+      console.log(`Create the first owner with this link. It works once:\n${setupLink}`);
+    await stopped;
+  } finally {
+    await server.stop();
+  }
+}

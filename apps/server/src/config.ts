@@ -1,0 +1,79 @@
+import { resolve } from 'node:path';
+import { z } from 'zod';
+import { amountSchema, Refusal, validate } from '#libs/kernel';
+import { BILLING_CURRENCIES } from '#libs/ledger';
+
+const wholeNumber = (least: number, most: number): z.ZodType<number, string> => {
+  const message = `must be a whole number from ${least} to ${most}`;
+  return z
+    .string()
+    .regex(/^\d+$/, message)
+    .transform(Number)
+    .refine((value) => value >= least && value <= most, message);
+};
+
+const httpUrl = z
+  .url({ protocol: /^https?$/, error: 'must be a URL that starts with http:// or https://' })
+  .transform((url) => url.replace(/\/+$/, ''));
+
+export const encryptionKeysSchema = z
+  .string()
+  .regex(
+    /^[0-9a-f]{64}(\s*,\s*[0-9a-f]{64})*$/i,
+    'must be keys of 64 hex digits, with commas between them',
+  );
+
+const settingsSchema = z.object({
+  HOST: z.string().default('127.0.0.1'),
+  PORT: wholeNumber(0, 65_535).default(3000),
+  PUBLIC_URL: httpUrl.optional(),
+  TRUST_PROXY: z.string().optional(),
+  DATA_DIR: z
+    .string()
+    .transform((path) => resolve(path))
+    .prefault('.countersign'),
+  DATABASE_URL: z
+    .string()
+    .regex(/^postgres(ql)?:\/\//, 'must start with postgres://')
+    .optional(),
+  JWT_SECRET: z.string().min(32, 'must be at least 32 characters').optional(),
+  ENCRYPTION_KEYS: encryptionKeysSchema.optional(),
+  SIGNUP: z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(['closed', 'open']))
+    .default('closed'),
+  BILLING_CURRENCY: z.string().toUpperCase().pipe(z.enum(BILLING_CURRENCIES)).default('USD'),
+  STARTING_CREDIT: amountSchema.default('0'),
+  UNPAID_CALLS_PER_MINUTE: wholeNumber(1, 1_000_000_000).default(3_000),
+  SEND_TIMEOUT_MS: wholeNumber(100, 120_000).default(15_000),
+  SANDBOX_URL: httpUrl.optional(),
+  GOOGLE_ADS_API_VERSION: z
+    .string()
+    .regex(/^v\d+$/, 'must be a major version such as v26')
+    .default('v26'),
+  GOOGLE_ADS_API_URL: httpUrl.optional(),
+  GOOGLE_ADS_TOKEN_URL: httpUrl.optional(),
+  GOOGLE_ADS_DEVELOPER_TOKEN: z.string().optional(),
+  LOG_LEVEL: z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(['debug', 'info', 'warn', 'error', 'silent']))
+    .default('info'),
+});
+
+export type Config = Readonly<z.infer<typeof settingsSchema>>;
+
+/** A fault that the operator can mend. It is shown as one line, without a stack. */
+export class StartupError extends Error {}
+
+export function loadConfig(env: Readonly<Record<string, string | undefined>>): Config {
+  // An empty variable is how shells and Compose files say "not set".
+  const given = Object.keys(settingsSchema.shape).map((name) => [
+    name,
+    env[name]?.trim() || undefined,
+  ]);
+  const config = validate(settingsSchema, Object.fromEntries(given));
+  if (config instanceof Refusal) throw new StartupError(`Wrong setting. ${config.message}`);
+  return config;
+}

@@ -1,0 +1,64 @@
+import { randomUUID } from 'node:crypto';
+import type { DynamicModule, LoggerService } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
+import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { InputPipe, ProblemFilter, requireDeclaredAccess, sendProblem } from '#libs/http';
+import { invalidInput } from '#libs/kernel';
+import { VERSION } from '../version.js';
+
+const BAD_URL = invalidInput('The URL is malformed, or a part of it is too long.');
+
+/** Many clients send the JSON content type on a request that has no body. */
+function acceptEmptyJson(fastify: FastifyInstance): void {
+  const parseJson = fastify.getDefaultJsonParser('error', 'error');
+  fastify.removeAllContentTypeParsers();
+  fastify.addContentTypeParser('application/json', { parseAs: 'string' }, (request, body, done) =>
+    body === '' ? done(null, undefined) : void parseJson(request, String(body), done),
+  );
+}
+
+function serveOpenApi(app: NestFastifyApplication, fastify: FastifyInstance): void {
+  const about = new DocumentBuilder()
+    .setOpenAPIVersion('3.1.0')
+    .setTitle('Countersign')
+    .setVersion(VERSION)
+    .addBearerAuth({ type: 'http', description: "A member's access token." }, 'member')
+    .addBearerAuth({ type: 'http', bearerFormat: 'API key' }, 'apiKey')
+    .build();
+  let document: OpenAPIObject | undefined;
+  fastify.get(
+    '/openapi.json',
+    { config: { access: 'public' } },
+    () => (document ??= SwaggerModule.createDocument(app, about)),
+  );
+}
+
+export async function createHttpApp(
+  module: DynamicModule,
+  logger: LoggerService,
+  trustProxy: string | undefined,
+): Promise<NestFastifyApplication> {
+  const adapter = new FastifyAdapter({
+    trustProxy,
+    skipMiddie: true,
+    genReqId: () => randomUUID(),
+    routerOptions: { maxParamLength: 200, ignoreTrailingSlash: true },
+    frameworkErrors: (_error: FastifyError, _request: FastifyRequest, reply: FastifyReply) =>
+      void sendProblem(reply, BAD_URL),
+  });
+  const fastify = adapter.getInstance<FastifyInstance>();
+  requireDeclaredAccess(fastify);
+  acceptEmptyJson(fastify);
+  const app = await NestFactory.create<NestFastifyApplication>(module, adapter, {
+    logger,
+    bodyParser: false,
+    abortOnError: false,
+  });
+  app.useGlobalPipes(new InputPipe()).useGlobalFilters(new ProblemFilter());
+  serveOpenApi(app, fastify);
+  await app.init();
+  await fastify.ready();
+  return app;
+}

@@ -1,0 +1,53 @@
+import { once } from 'node:events';
+import { createServer, type RequestListener, type Server } from 'node:http';
+import { type AddressInfo, isIPv6 } from 'node:net';
+import { SECOND_MS } from '#libs/kernel';
+import { StartupError } from '../config.js';
+
+const DRAIN_FOR_MS = 30 * SECOND_MS;
+
+const notReady: RequestListener = (_request, response) => {
+  response.writeHead(503, { 'retry-after': '1', connection: 'close' }).end();
+};
+
+/** Takes the port before anything slow starts, so a taken one fails at once, and port 0 is known early. */
+export class Listener {
+  private handler = notReady;
+  // Longer than load balancers keep an idle connection, so that they are the ones to close it.
+  readonly server: Server = createServer(
+    { keepAliveTimeout: 72 * SECOND_MS },
+    (request, response) => this.handler(request, response),
+  );
+
+  /** Resolves to the URL that reaches it from this machine. */
+  async bind(host: string, port: number): Promise<string> {
+    try {
+      await once(this.server.listen(port, host), 'listening');
+    } catch (error) {
+      const { code, message } = error as NodeJS.ErrnoException;
+      throw new StartupError(
+        code === 'EADDRINUSE'
+          ? `Port ${port} is taken. Choose another with --port or PORT.`
+          : `Cannot listen on HOST ${host} and PORT ${port}: ${message}`,
+      );
+    }
+    const reachable = ['0.0.0.0', '::'].includes(host) ? '127.0.0.1' : host;
+    const { port: boundPort } = this.server.address() as AddressInfo;
+    return `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${boundPort}`;
+  }
+
+  serve(handler: RequestListener): void {
+    this.handler = handler;
+  }
+
+  /** Takes no more requests, and lets those in progress finish. */
+  async drain(): Promise<void> {
+    this.handler = notReady;
+    const closed = new Promise((resolve) => this.server.close(resolve));
+    const idle = setInterval(() => this.server.closeIdleConnections(), 20);
+    const overdue = setTimeout(() => this.server.closeAllConnections(), DRAIN_FOR_MS);
+    await closed;
+    clearInterval(idle);
+    clearTimeout(overdue);
+  }
+}

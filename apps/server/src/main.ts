@@ -1,0 +1,57 @@
+#!/usr/bin/env node
+import { Command } from 'commander';
+import type { CreditOptions } from './cli/credit.js';
+import type { DemoOptions } from './cli/demo.js';
+import type { ServeOptions } from './cli/serve.js';
+import { VERSION } from './version.js';
+
+// Each command loads only its own code, so that deciding an approval does not wait for a server's.
+const program = new Command('countersign')
+  .description('An approval gate between AI agents and the tools that spend money.')
+  .version(VERSION)
+  .enablePositionalOptions();
+
+program
+  .command('serve')
+  .description('run the service')
+  .option('--port <port>', 'the port to listen on (default: PORT, or 3000)')
+  .option(
+    '--data-dir <folder>',
+    'where data and secrets are kept (default: DATA_DIR, or .countersign)',
+  )
+  .action(async (options: ServeOptions) => (await import('./cli/serve.js')).serve(options));
+
+program
+  .command('demo')
+  .description('run the service with a ready tenant, credit and emulated ad accounts')
+  .option('--port <port>', 'the port to listen on (default: PORT, or 3000)')
+  .option('--data-dir <folder>', "where the demo's data is kept", '.countersign-demo')
+  .option('--sandbox-url <url>', 'use a sandbox that is already running')
+  .option('--json', 'print one line of JSON once ready')
+  .action(async (options: DemoOptions) => (await import('./cli/demo.js')).demo(options));
+
+program
+  .command('sandbox')
+  .description('run the emulators of the ad platforms alone')
+  .option('--port <port>', 'the port to listen on', '3001')
+  .action(async (options: { port: string }) => (await import('./cli/sandbox.js')).sandbox(options));
+
+program
+  .command('credit')
+  .description("add to a tenant's prepaid balance, as the operator")
+  .argument('<tenant>', "the tenant's id, or a member's e-mail address")
+  .argument('<amount>', "in the tenant's billing currency")
+  .option('--note <text>', 'shown in the ledger', 'Operator credit')
+  .option('--reverse', 'take the amount back instead')
+  .option('--data-dir <folder>', "the server's data folder (default: DATA_DIR, or .countersign)")
+  .action(async (tenant: string, amount: string, options: CreditOptions) =>
+    (await import('./cli/credit.js')).credit(tenant, amount, options),
+  );
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  const isDebugging = process.env.LOG_LEVEL === 'debug';
+  console.error(error instanceof Error && !isDebugging ? `countersign: ${error.message}` : error);
+  process.exitCode = 1;
+}

@@ -1,0 +1,51 @@
+import { adAccountsSlice } from '#libs/ads';
+import { migrate } from '#libs/database';
+import { startEmbeddedPostgres } from '#libs/embedded-postgres';
+import { gateProjections, gateSlices } from '#libs/gate';
+import { accessSlice } from '#libs/identity';
+import type { Clock } from '#libs/kernel';
+import { ledgerProjection, ledgerSlice } from '#libs/ledger';
+import { TenantLog } from '#libs/tenant';
+import { migrations } from '#migrations';
+import { type Config, StartupError } from './config.js';
+
+export const TENANT_SLICES = [accessSlice, ledgerSlice, ...gateSlices, adAccountsSlice];
+const PROJECTIONS = [ledgerProjection, ...gateProjections];
+
+export interface Storage {
+  readonly log: TenantLog;
+  close(): Promise<void>;
+}
+
+/** Node reports a refused connection to a name with several addresses without any message. */
+const reasonOf = (error: unknown): string => {
+  const first: unknown = error instanceof AggregateError ? error.errors[0] : error;
+  return first instanceof Error ? first.message : String(first);
+};
+
+/** Opens the database that the settings name, or the embedded one, and brings its tables up to date. */
+export async function openStorage(config: Config, clock: Clock): Promise<Storage> {
+  const postgres = config.DATABASE_URL
+    ? { url: config.DATABASE_URL, stop: (): Promise<void> => Promise.resolve() }
+    : await startEmbeddedPostgres({ dataDir: config.DATA_DIR });
+  try {
+    await migrate(postgres.url, migrations);
+  } catch (error) {
+    await postgres.stop();
+    const which = config.DATABASE_URL ? 'that DATABASE_URL names' : `in ${config.DATA_DIR}`;
+    throw new StartupError(`The database ${which} cannot be used: ${reasonOf(error)}`);
+  }
+  const log = new TenantLog({
+    databaseUrl: postgres.url,
+    clock,
+    slices: TENANT_SLICES,
+    projections: PROJECTIONS,
+  });
+  return {
+    log,
+    async close() {
+      await log.close();
+      await postgres.stop();
+    },
+  };
+}

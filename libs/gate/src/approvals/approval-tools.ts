@@ -1,0 +1,83 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { idSchema } from '#libs/http';
+import { SECOND_MS } from '#libs/kernel';
+import { Tenants } from '#libs/tenant';
+import type { GateState } from '../gate.state.js';
+import type { ReadTool, Tool } from '../tools/tool.js';
+import { Inbox, type InboxQuery, inboxQuerySchema } from './inbox.js';
+import { cancel } from './verdict.rules.js';
+
+const approvalIdInput = z.strictObject({
+  approvalId: idSchema.describe('The id that the write returned.'),
+});
+const getApprovalInput = approvalIdInput.extend({
+  waitSeconds: z
+    .number()
+    .min(0)
+    .max(25)
+    .default(0)
+    .describe('Wait up to this long. It returns as soon as the approval has ended.'),
+});
+
+/** The tools with which an agent follows its own approvals. None of them can decide one. */
+@Injectable()
+export class ApprovalTools {
+  readonly tools: readonly Tool[];
+
+  constructor(tenants: Tenants<GateState>, inbox: Inbox) {
+    const getApproval: ReadTool<z.infer<typeof getApprovalInput>> = {
+      name: 'get_approval',
+      title: 'Get an approval',
+      description:
+        'Tells what became of a write that this key proposed: its status, any edits, the ' +
+        'decision and the result. A person may take hours, so do not poll in a loop.',
+      tier: 'read',
+      access: 'read',
+      price: 'free',
+      input: getApprovalInput,
+      async run({ approvalId, waitSeconds }, context) {
+        const state = await tenants.waitFor(
+          context.tenantId,
+          context.state as GateState,
+          ({ approvals }) => approvals.open.get(approvalId)?.keyId !== context.keyId,
+          waitSeconds * SECOND_MS,
+        );
+        return inbox.find(context, state, approvalId);
+      },
+    };
+
+    const listApprovals: ReadTool<InboxQuery> = {
+      name: 'list_approvals',
+      title: 'List approvals',
+      description: 'Lists the writes that this key proposed, newest first.',
+      tier: 'read',
+      access: 'read',
+      price: 'free',
+      input: inboxQuerySchema,
+      run: (query, context) => inbox.list(context, query),
+    };
+
+    const cancelApproval: ReadTool<z.infer<typeof approvalIdInput>> = {
+      name: 'cancel_approval',
+      title: 'Cancel an approval',
+      description: 'Withdraws a write that this key proposed, unless the server has begun on it.',
+      tier: 'read',
+      access: 'write',
+      price: 'free',
+      input: approvalIdInput,
+      async run({ approvalId }, context) {
+        const { tenantId, keyId } = context;
+        const caller = {
+          tenantId,
+          actor: { type: 'key', id: keyId } as const,
+          cause: 'tool:cancel_approval',
+        };
+        const decided = await tenants.decide(caller, (state) => cancel(state, keyId, approvalId));
+        return inbox.after(context, decided, approvalId);
+      },
+    };
+
+    this.tools = [getApproval, listApprovals, cancelApproval];
+  }
+}

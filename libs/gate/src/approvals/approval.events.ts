@@ -1,0 +1,75 @@
+import type { EventDraft, JsonObject, Recorded } from '#libs/kernel';
+import type { Posting } from '#libs/ledger';
+import type { Proposal } from '../tools/tool.js';
+
+export const ENDINGS = [
+  'succeeded',
+  'failed',
+  'stale',
+  'rejected',
+  'expired',
+  'cancelled',
+] as const;
+export type Ending = (typeof ENDINGS)[number];
+
+export interface StoredProposal extends Omit<Proposal, 'basis'> {
+  readonly basisDigest: string;
+}
+
+export interface ApprovalResult {
+  /** Why it ended as it did, such as "applied", "verified" or "key_revoked". */
+  readonly code: string;
+  readonly message: string;
+  readonly details?: JsonObject;
+}
+
+/** What makes two calls the same write. */
+export interface WriteIdentity {
+  readonly keyId: string;
+  /** A digest of the key, the tool and the arguments, `reason` aside. */
+  readonly fingerprint: string;
+  readonly idempotencyKey?: string;
+}
+
+export interface ApprovalRequest extends WriteIdentity {
+  readonly callId: string;
+  readonly keyName: string;
+  readonly tool: string;
+  readonly args: JsonObject;
+  readonly reason: string;
+  readonly proposal: StoredProposal;
+  readonly expiresAtMs: number;
+  readonly asksBecause: string | null;
+}
+
+type About<Type extends string, Data> = EventDraft<Type, Data & { readonly approvalId: string }>;
+
+export type ApprovalEvent =
+  | About<'ApprovalRequested', ApprovalRequest>
+  | About<
+      'ApprovalEdited',
+      { memberId: string; args: JsonObject; proposal: StoredProposal; note: string | null }
+    >
+  /** With no member, an allowance granted it. */
+  | About<'ApprovalGranted', { memberId: string | null; version: number }>
+  | About<'ExecutionClaimed', { claimId: string; leaseUntilMs: number }>
+  | About<'ExecutionSending', { claimId: string; sendByMs: number; settleAtMs: number }>
+  /** The write was not applied, and the approval waits for another attempt. */
+  | About<'ExecutionDeferred', { message: string; retryAtMs: number }>
+  /** The write was sent, and a check could not show that it landed. */
+  | About<'ExecutionUnconfirmed', { isUnknown: boolean; message: string; checkAtMs: number | null }>
+  | About<'ApprovalEnded', { status: Ending; result: ApprovalResult; posting?: Posting }>;
+
+const APPROVAL_EVENT_TYPES = new Set<string>([
+  'ApprovalRequested',
+  'ApprovalEdited',
+  'ApprovalGranted',
+  'ExecutionClaimed',
+  'ExecutionSending',
+  'ExecutionDeferred',
+  'ExecutionUnconfirmed',
+  'ApprovalEnded',
+] satisfies ApprovalEvent['type'][]);
+
+export const isApprovalEvent = (event: Recorded): event is Recorded<ApprovalEvent> =>
+  APPROVAL_EVENT_TYPES.has(event.type);

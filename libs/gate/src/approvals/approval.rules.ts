@@ -1,0 +1,134 @@
+import type { JsonObject, Recorded } from '#libs/kernel';
+import {
+  type ApprovalEvent,
+  type ApprovalRequest,
+  type ApprovalResult,
+  ENDINGS,
+} from './approval.events.js';
+
+export const STATUSES = ['pending', 'approved', 'executing', 'unknown', ...ENDINGS] as const;
+export type Status = (typeof STATUSES)[number];
+
+interface Verdict {
+  readonly outcome: 'approved' | 'rejected';
+  /** Null when an allowance granted it. */
+  readonly memberId: string | null;
+  readonly version: number;
+  readonly atMs: number;
+}
+
+interface Claim {
+  readonly id: string;
+  /** Set once `sending` is committed. From then on the write may have left. */
+  readonly settleAtMs?: number;
+  readonly checks: number;
+}
+
+/** Plain JSON, since the inbox stores it as it is. */
+export interface Approval extends ApprovalRequest {
+  readonly id: string;
+  /** Of the event that requested it, which orders the inbox. */
+  readonly revision: number;
+  readonly requestedAtMs: number;
+  readonly status: Status;
+  readonly version: number;
+  readonly edits: readonly { memberId: string; atMs: number; note: string | null }[];
+  /** What the agent asked for, once a person has changed it. */
+  readonly originalArgs?: JsonObject;
+  readonly decision?: Verdict;
+  readonly attempts: number;
+  readonly claim?: Claim;
+  /** When the next attempt or check falls due. Null when none is planned. */
+  readonly dueAtMs: number | null;
+  /** What went wrong with the last attempt, while the approval is open. */
+  readonly setback?: string;
+  readonly result?: ApprovalResult & { readonly atMs: number; readonly memberId: string | null };
+}
+
+export const hasEnded = ({ result }: Approval): boolean => result !== undefined;
+
+/** Not yet in a worker's hands, so it can still be stopped. */
+export const isWaiting = ({ status }: Approval): boolean =>
+  status === 'pending' || status === 'approved';
+
+function evolveOpen(approval: Approval, event: Recorded<ApprovalEvent>): Approval {
+  const { type, data, atMs, actor } = event;
+  const { claim, version } = approval;
+  switch (type) {
+    case 'ApprovalRequested':
+      return approval;
+    case 'ApprovalEdited':
+      return {
+        ...approval,
+        args: data.args,
+        proposal: data.proposal,
+        version: version + 1,
+        originalArgs: approval.originalArgs ?? approval.args,
+        edits: [...approval.edits, { memberId: data.memberId, atMs, note: data.note }],
+      };
+    case 'ApprovalGranted': {
+      const decision: Verdict = { outcome: 'approved', memberId: data.memberId, version, atMs };
+      return { ...approval, status: 'approved', decision, dueAtMs: atMs };
+    }
+    case 'ExecutionClaimed':
+      return {
+        ...approval,
+        status: 'executing',
+        attempts: approval.attempts + 1,
+        claim: { id: data.claimId, checks: 0 },
+        dueAtMs: data.leaseUntilMs,
+        setback: undefined,
+      };
+    case 'ExecutionSending': {
+      const sent = { id: data.claimId, settleAtMs: data.settleAtMs, checks: 0 };
+      return { ...approval, claim: sent, dueAtMs: data.sendByMs };
+    }
+    case 'ExecutionDeferred': {
+      const { retryAtMs: dueAtMs, message: setback } = data;
+      return { ...approval, status: 'approved', claim: undefined, dueAtMs, setback };
+    }
+    case 'ExecutionUnconfirmed':
+      return {
+        ...approval,
+        status: data.isUnknown ? 'unknown' : 'executing',
+        claim: claim && { ...claim, checks: claim.checks + 1 },
+        dueAtMs: data.checkAtMs,
+        setback: data.message,
+      };
+    case 'ApprovalEnded': {
+      const memberId = actor.type === 'member' ? actor.id : null;
+      const rejection: Verdict = { outcome: 'rejected', memberId, version, atMs };
+      return {
+        ...approval,
+        status: data.status,
+        decision: data.status === 'rejected' ? rejection : approval.decision,
+        dueAtMs: null,
+        setback: undefined,
+        result: { ...data.result, atMs, memberId },
+      };
+    }
+  }
+}
+
+/** The one fold of an approval's events, shared by the tenant's state and the inbox. */
+export function evolveApproval(
+  approval: Approval | undefined,
+  event: Recorded<ApprovalEvent>,
+): Approval {
+  if (approval) return evolveOpen(approval, event);
+  if (event.type !== 'ApprovalRequested') {
+    throw new Error(`${event.type} names approval ${event.data.approvalId}, which is not open`);
+  }
+  const { approvalId: id, ...request } = event.data;
+  return {
+    ...request,
+    id,
+    revision: event.revision,
+    requestedAtMs: event.atMs,
+    status: 'pending',
+    version: 1,
+    edits: [],
+    attempts: 0,
+    dueAtMs: null,
+  };
+}

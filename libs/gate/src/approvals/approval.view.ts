@@ -1,0 +1,124 @@
+import { z } from 'zod';
+import { toTimestamp } from '#libs/kernel';
+import type { GateState } from '../gate.state.js';
+import { previewSchema, shownValueSchema } from '../tools/preview.js';
+import { type Approval, isWaiting, type Status, STATUSES } from './approval.rules.js';
+import { whyHeld } from './ending.rules.js';
+
+const jsonObject = z.record(z.string(), z.unknown());
+
+export const approvalSchema = z
+  .object({
+    id: z.string(),
+    status: z.enum(STATUSES),
+    message: z.string().describe('What the status means, and what to do next.'),
+    version: z.int(),
+    tool: z.string(),
+    args: jsonObject,
+    reason: z.string().describe("The agent's claim. Nothing checks it."),
+    preview: previewSchema.extend({
+      before: shownValueSchema.optional().describe('Repeats `changes`, when there is only one.'),
+      after: shownValueSchema.optional(),
+    }),
+    url: z.string(),
+    key: z.object({ id: z.string(), name: z.string() }),
+    callId: z.string(),
+    createdAt: z.iso.datetime(),
+    expiresAt: z.iso.datetime(),
+    asksBecause: z.string().nullable().describe('Why no allowance covered it.'),
+    originalArgs: jsonObject.optional().describe('What the agent asked for, if it was edited.'),
+    edits: z.array(
+      z.object({ memberId: z.string(), at: z.iso.datetime(), note: z.string().nullable() }),
+    ),
+    decision: z
+      .object({
+        outcome: z.enum(['approved', 'rejected']),
+        by: z.enum(['member', 'allowance']),
+        memberId: z.string().nullable(),
+        version: z.int(),
+        at: z.iso.datetime(),
+        reason: z.string().optional(),
+      })
+      .optional(),
+    result: z
+      .object({
+        code: z.string(),
+        message: z.string(),
+        details: jsonObject.optional(),
+        memberId: z.string().nullable().describe('The member whose action ended it, if any.'),
+        at: z.iso.datetime(),
+      })
+      .optional(),
+  })
+  .meta({ id: 'Approval' });
+
+export type ApprovalView = z.infer<typeof approvalSchema>;
+
+const FOLLOW_UP = 'Do not send it again; get_approval tells the outcome.';
+
+const MEANINGS: Record<Status, string> = {
+  pending:
+    'Nothing has changed yet. A person must decide, and the server then makes the change itself. ' +
+    `Give the user the url. ${FOLLOW_UP}`,
+  approved: `It is approved, and the server will make the change. ${FOLLOW_UP}`,
+  executing: `The server is making the change. ${FOLLOW_UP}`,
+  unknown:
+    'The write was sent, and it is not known whether it landed. It will not be sent again. ' +
+    'A person must look on the platform and settle it.',
+  succeeded: 'The change was made.',
+  failed: 'Nothing was changed, and there is no fee.',
+  stale: 'Nothing was changed. Read the live values, and propose again if it still makes sense.',
+  rejected: 'A person rejected it, and nothing was changed. Do not propose it again. Their reason:',
+  expired: 'It expired, and nothing was changed.',
+  cancelled: 'It was cancelled, and nothing was changed.',
+};
+
+const EDITED = 'A person edited it: args holds their values, and originalArgs what was asked for.';
+
+function messageOf(state: GateState, approval: Approval): string {
+  const { status, asksBecause, setback, result, edits } = approval;
+  const detail = status === 'pending' ? asksBecause : (setback ?? result?.message);
+  const held = isWaiting(approval) ? whyHeld(state, approval) : undefined;
+  const sentences = new Set([edits.length > 0 && EDITED, MEANINGS[status], detail, held]);
+  return [...sentences].filter(Boolean).join(' ');
+}
+
+/** The same object for agents and for people. */
+export function viewOf(state: GateState, approval: Approval, publicUrl: string): ApprovalView {
+  const { id, decision, result } = approval;
+  const { preview } = approval.proposal;
+  const onlyChange = preview.changes.length === 1 ? preview.changes[0] : undefined;
+  return {
+    id,
+    status: approval.status,
+    message: messageOf(state, approval),
+    version: approval.version,
+    tool: approval.tool,
+    args: approval.args,
+    reason: approval.reason,
+    preview: { ...preview, before: onlyChange?.before, after: onlyChange?.after },
+    url: `${publicUrl}/app/approvals/${id}`,
+    key: { id: approval.keyId, name: approval.keyName },
+    callId: approval.callId,
+    createdAt: toTimestamp(approval.requestedAtMs),
+    expiresAt: toTimestamp(approval.expiresAtMs),
+    asksBecause: approval.asksBecause,
+    originalArgs: approval.originalArgs,
+    edits: approval.edits.map(({ atMs, ...edit }) => ({ ...edit, at: toTimestamp(atMs) })),
+    decision: decision && {
+      outcome: decision.outcome,
+      by: decision.memberId === null ? 'allowance' : 'member',
+      memberId: decision.memberId,
+      version: decision.version,
+      at: toTimestamp(decision.atMs),
+      reason: decision.outcome === 'rejected' ? result?.message : undefined,
+    },
+    result: result && {
+      code: result.code,
+      message: result.message,
+      details: result.details,
+      memberId: result.memberId,
+      at: toTimestamp(result.atMs),
+    },
+  };
+}

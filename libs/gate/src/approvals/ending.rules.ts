@@ -1,0 +1,81 @@
+import { memberMay } from '#libs/identity';
+import { accept, type Decision, type Recorded } from '#libs/kernel';
+import { endReservation } from '#libs/ledger';
+import type { GateState } from '../gate.state.js';
+import { whyAsk } from '../policy/allowance.rules.js';
+import type { ApprovalEvent, ApprovalResult, Ending } from './approval.events.js';
+import { type Approval, isWaiting } from './approval.rules.js';
+import { blockerOf } from './approvals.state.js';
+
+// More would not fit in one append. The expiry saga ends the rest, and none can be sent meanwhile.
+const MAX_ENDED_AT_ONCE = 1_000;
+
+const WITHDRAWALS_OF_AUTHORITY = new Set([
+  'KeyRevoked',
+  'MemberRemoved',
+  'MemberRoleChanged',
+  'PolicySet',
+]);
+
+/** The only way an approval ends, so its fee is always captured or released by the same event. */
+export function ended(
+  { ledger }: GateState,
+  { id: approvalId, callId }: Approval,
+  status: Ending,
+  result: ApprovalResult,
+): ApprovalEvent {
+  const posting = endReservation(ledger, callId, status === 'succeeded' ? 'capture' : 'release');
+  return { type: 'ApprovalEnded', data: { approvalId, status, result, posting } };
+}
+
+/** Ends an unsent approval whose time, key, approver or allowance has gone. */
+export function lapse(
+  state: GateState,
+  approval: Approval,
+  nowMs: number,
+): ApprovalEvent | undefined {
+  const cancel = (code: string, message: string): ApprovalEvent =>
+    ended(state, approval, 'cancelled', { code, message });
+  if (nowMs >= approval.expiresAtMs) {
+    const message = approval.decision
+      ? `It could not be sent in time. ${approval.setback ?? ''}`.trim()
+      : 'Nobody decided in time.';
+    return ended(state, approval, 'expired', { code: 'expired', message });
+  }
+  if (!state.access.keys.has(approval.keyId)) {
+    return cancel('key_revoked', 'The key that asked for it was revoked.');
+  }
+  if (!approval.decision) return undefined;
+  const { memberId } = approval.decision;
+  if (memberId === null) {
+    const reason = whyAsk(state, approval.id, approval.proposal, nowMs);
+    if (!reason) return undefined;
+    return cancel('allowance_withdrawn', `The allowance no longer covers it. ${reason}`);
+  }
+  if (memberMay(state.access, memberId, 'decide')) return undefined;
+  return cancel('approver_removed', 'The person who approved it may no longer approve.');
+}
+
+export function endIfLapsed(
+  state: GateState,
+  approvalId: string,
+  nowMs: number,
+): Decision<ApprovalEvent> {
+  const approval = state.approvals.open.get(approvalId);
+  const ending = approval && isWaiting(approval) ? lapse(state, approval, nowMs) : undefined;
+  return ending ? accept(ending) : accept();
+}
+
+/** What rested on a key, a member or an allowance ends in the append that takes it away. */
+export function endLapsedAfter(state: GateState, { type, atMs }: Recorded): ApprovalEvent[] {
+  if (!WITHDRAWALS_OF_AUTHORITY.has(type)) return [];
+  const ids = [...state.approvals.open.keys()];
+  return ids.flatMap((id) => endIfLapsed(state, id, atMs).events).slice(0, MAX_ENDED_AT_ONCE);
+}
+
+/** Why an approved write cannot go now, though it still may later. */
+export function whyHeld({ policy, approvals }: GateState, approval: Approval): string | undefined {
+  if (policy.isFrozen) return 'Writes are frozen.';
+  const blocker = blockerOf(approvals, approval.proposal.targets);
+  return blocker && `An earlier write to this target (approval ${blocker}) has an unknown outcome.`;
+}

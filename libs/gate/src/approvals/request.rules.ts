@@ -1,0 +1,131 @@
+import type { Key } from '#libs/identity';
+import {
+  answer,
+  cleanText,
+  type Decision,
+  digestOf,
+  Refusal,
+  refuse,
+  SECOND_MS,
+} from '#libs/kernel';
+import { endReservation } from '#libs/ledger';
+import type { CallEvent } from '../calls/call.events.js';
+import {
+  ABANDONED,
+  acceptCall,
+  admit,
+  callAccepted,
+  type CallRequest,
+  refuseCall,
+} from '../calls/call.rules.js';
+import type { GateState } from '../gate.state.js';
+import { whyAsk } from '../policy/allowance.rules.js';
+import type { Proposal } from '../tools/tool.js';
+import type {
+  ApprovalEvent,
+  ApprovalRequest,
+  StoredProposal,
+  WriteIdentity,
+} from './approval.events.js';
+import { blockerOf } from './approvals.state.js';
+import { findRepeat } from './repeats.rules.js';
+
+const MAX_PENDING_PER_KEY = 100;
+const MAX_OPEN_PER_TENANT = 5_000;
+
+const FROZEN = new Refusal(
+  403,
+  'frozen',
+  'A person has frozen all writes. Do not retry: tell the user, who can lift the freeze.',
+);
+const TOO_MANY_PENDING = new Refusal(
+  429,
+  'too_many_pending',
+  `A key may have ${MAX_PENDING_PER_KEY} approvals pending, and a tenant ${MAX_OPEN_PER_TENANT} ` +
+    'open. Wait for decisions, or withdraw some with cancel_approval.',
+);
+
+export interface WriteRequest extends CallRequest {
+  readonly write: WriteIdentity & Pick<ApprovalRequest, 'args' | 'reason'>;
+}
+
+export const toStored = ({ basis, preview, ...rest }: Proposal): StoredProposal => ({
+  ...rest,
+  preview: cleanText(preview),
+  basisDigest: digestOf(basis),
+});
+
+function isOverLimit({ approvals: { open } }: GateState, keyId: string): boolean {
+  if (open.size < MAX_PENDING_PER_KEY) return false;
+  const pending = open.count(
+    (approval) => approval.keyId === keyId && approval.status === 'pending',
+  );
+  return pending >= MAX_PENDING_PER_KEY || open.size >= MAX_OPEN_PER_TENANT;
+}
+
+/** Gives the key if this is a new write that may go ahead, or the id of the approval it repeats. */
+function screen(state: GateState, request: WriteRequest, nowMs: number): Key | string | Refusal {
+  const key = admit(state, request, nowMs);
+  if (key instanceof Refusal) return key;
+  if (state.policy.isFrozen) return FROZEN;
+  const repeat = findRepeat(state.approvals.repeats, request.write, nowMs);
+  return repeat ?? (isOverLimit(state, key.keyId) ? TOO_MANY_PENDING : key);
+}
+
+function repeated(
+  state: GateState,
+  { callId, write }: WriteRequest,
+  approvalId: string,
+): CallEvent {
+  const { keyId, fingerprint, idempotencyKey } = write;
+  const posting = endReservation(state.ledger, callId, 'release');
+  const data = { callId, keyId, approvalId, fingerprint, idempotencyKey, posting };
+  return { type: 'CallRepeated', data };
+}
+
+/** Before the preview. Replies with the key once the fee is reserved, or with a repeat's id. */
+export function acceptWrite(
+  state: GateState,
+  request: WriteRequest,
+  nowMs: number,
+): Decision<CallEvent, Key | string> {
+  const screened = screen(state, request, nowMs);
+  if (screened instanceof Refusal) return refuseCall(state, request, screened, nowMs);
+  if (typeof screened !== 'string') return acceptCall(state, request, nowMs);
+  return answer(screened, callAccepted(request, nowMs), repeated(state, request, screened));
+}
+
+/** After the preview, which took time, so everything is checked again. Replies with an id. */
+export function requestApproval(
+  state: GateState,
+  request: WriteRequest,
+  approvalId: string,
+  proposal: StoredProposal | Refusal,
+  nowMs: number,
+): Decision<CallEvent | ApprovalEvent, string> {
+  const { callId, tool, write } = request;
+  if (!state.calls.deadlinesMs.has(callId)) return refuse(ABANDONED);
+  const key = screen(state, request, nowMs);
+  if (key instanceof Refusal) return refuse(key);
+  // Comes before the preview's refusal: a twin that has already run leaves "nothing to change".
+  if (typeof key === 'string') return answer(key, repeated(state, request, key));
+  if (proposal instanceof Refusal) return refuse(proposal);
+  const blocker = blockerOf(state.approvals, proposal.targets);
+  if (blocker) {
+    const message =
+      `An earlier write to this target (approval ${blocker}) has an unknown outcome. ` +
+      'A person must settle it first.';
+    return refuse(new Refusal(409, 'target_blocked', message));
+  }
+
+  const asksBecause = whyAsk(state, approvalId, proposal, nowMs) ?? null;
+  const expiresAtMs = nowMs + state.policy.approvalTtlSeconds * SECOND_MS;
+  const call = { callId, keyName: key.name, tool: tool.name };
+  const requested: ApprovalEvent = {
+    type: 'ApprovalRequested',
+    data: { approvalId, ...call, ...write, proposal, expiresAtMs, asksBecause },
+  };
+  if (asksBecause) return answer(approvalId, requested);
+  const data = { approvalId, memberId: null, version: 1 };
+  return answer<string, ApprovalEvent>(approvalId, requested, { type: 'ApprovalGranted', data });
+}

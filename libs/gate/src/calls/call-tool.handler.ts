@@ -1,0 +1,121 @@
+import { randomUUID } from 'node:crypto';
+import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import type { AgentCaller } from '#libs/identity';
+import { findUnstorable, isRecord, type JsonObject, Refusal, sha256 } from '#libs/kernel';
+import { Tenants } from '#libs/tenant';
+import { WriteCalls } from '../approvals/write-calls.js';
+import type { GateState } from '../gate.state.js';
+import { contextFor, runTool } from '../tools/run-tool.js';
+import { type CallableTool, ToolCatalog } from '../tools/tool-catalog.js';
+import { acceptCall, type CallRequest, completeCall, failCall, refuseCall } from './call.rules.js';
+import { UnpaidCallLimits } from './unpaid-call-limits.js';
+
+const MAX_REFUSED_ARGS_LENGTH = 16_384;
+
+export const UNKNOWN_TOOL = new Refusal(
+  404,
+  'unknown_tool',
+  'There is no such tool. List the tools to see their names.',
+);
+// The name as sent is not logged, since it could be anything.
+const NO_TOOL = { name: '(unknown)', access: 'read', price: 'free' } as const;
+
+export interface ToolResult {
+  readonly value: object;
+  readonly json: string;
+}
+
+/** One tool call, whether it came over MCP or REST. */
+export class CallTool extends Command<ToolResult | Refusal> {
+  constructor(
+    readonly caller: AgentCaller,
+    readonly toolName: string,
+    readonly input: unknown,
+  ) {
+    super();
+  }
+}
+
+const resultOf = (value: object): ToolResult => ({ value, json: JSON.stringify(value) });
+
+function storable(input: unknown): JsonObject | null {
+  if (!isRecord(input) || findUnstorable(input)) return null;
+  return JSON.stringify(input).length > MAX_REFUSED_ARGS_LENGTH ? null : (input as JsonObject);
+}
+
+@CommandHandler(CallTool)
+export class CallToolHandler implements ICommandHandler<CallTool> {
+  constructor(
+    private readonly tenants: Tenants<GateState>,
+    private readonly catalog: ToolCatalog,
+    private readonly writes: WriteCalls,
+    private readonly limits: UnpaidCallLimits,
+  ) {}
+
+  async execute({ caller, toolName, input }: CallTool): Promise<ToolResult | Refusal> {
+    const tool = this.catalog.find(toolName);
+    const limited = await this.limits.admit(caller.actor.id, tool?.price === 'free');
+    if (limited) return limited;
+    const outcome = await this.call(caller, tool, input);
+    if (outcome instanceof Refusal && outcome.status !== 401) {
+      await this.limits.noteUnpaid(caller.actor.id);
+    }
+    return outcome;
+  }
+
+  private async call(
+    agent: AgentCaller,
+    tool: CallableTool | undefined,
+    input: unknown,
+  ): Promise<ToolResult | Refusal> {
+    const callId = randomUUID();
+    const caller = { ...agent, cause: `call:${callId}` };
+    const keyId = caller.actor.id;
+    const refuse = async (problem: Refusal): Promise<Refusal> => {
+      const request = { callId, keyId, tool: tool ?? NO_TOOL, args: storable(input) };
+      const rule = (state: GateState, nowMs: number): ReturnType<typeof refuseCall> =>
+        refuseCall(state, request, problem, nowMs);
+      return (await this.tenants.decide(caller, rule, 'last')).reply;
+    };
+    if (!tool) return refuse(UNKNOWN_TOOL);
+    if (tool.tier === 'read') {
+      const args = tool.parse(input);
+      if (args instanceof Refusal) return refuse(args);
+      return this.read(caller, { callId, keyId, tool, args }, (state) =>
+        tool.run(args, contextFor(caller.tenantId, state, keyId)),
+      );
+    }
+    const args = tool.parse(input);
+    if (args instanceof Refusal) return refuse(args);
+    const approval = await this.writes.propose(caller, callId, tool, args);
+    if (approval instanceof Refusal) return approval;
+    if (approval.callId !== callId) await this.limits.noteUnpaid(keyId);
+    return resultOf(approval);
+  }
+
+  /** Two appends: the fee is reserved before the work, and captured or released before the answer. */
+  private async read(
+    caller: AgentCaller,
+    request: CallRequest,
+    run: (state: GateState) => Promise<object | Refusal>,
+  ): Promise<ToolResult | Refusal> {
+    const { callId, tool } = request;
+    const accepted = await this.tenants.decide(
+      caller,
+      (state, nowMs) => acceptCall(state, request, nowMs),
+      'last',
+    );
+    if (accepted.reply instanceof Refusal) return accepted.reply;
+    const value = await runTool(tool.name, () => run(accepted.state));
+    if (value instanceof Refusal) {
+      await this.tenants.decide(caller, (state) => failCall(state, callId, value.code));
+      return value;
+    }
+    const result = resultOf(value);
+    const [digest, bytes] = [sha256(result.json), Buffer.byteLength(result.json)];
+    const completed = await this.tenants.decide(caller, (state) =>
+      completeCall(state, callId, digest, bytes),
+    );
+    return completed.reply ?? result;
+  }
+}

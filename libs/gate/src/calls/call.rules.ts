@@ -1,0 +1,109 @@
+import { type Key, usableKey } from '#libs/identity';
+import {
+  accept,
+  answer,
+  type Decision,
+  type JsonObject,
+  Refusal,
+  refuse,
+  SECOND_MS,
+} from '#libs/kernel';
+import { endReservation, type Posting, reserveFee } from '#libs/ledger';
+import type { GateState } from '../gate.state.js';
+import type { Tool } from '../tools/tool.js';
+import type { CallEvent } from './call.events.js';
+
+export const TOOL_TIMEOUT_MS = 27 * SECOND_MS;
+const ABANDONED_AFTER_MS = TOOL_TIMEOUT_MS + 3 * SECOND_MS;
+
+export const ABANDONED = new Refusal(
+  504,
+  'call_abandoned',
+  'The call took too long. There is no fee; try again, or ask for less.',
+);
+const READ_ONLY_KEY = new Refusal(
+  403,
+  'read_only_key',
+  'This key may only read. Ask a person for a key with write access.',
+);
+
+export interface CallRequest {
+  readonly callId: string;
+  readonly keyId: string;
+  readonly tool: Pick<Tool, 'name' | 'access' | 'price'>;
+  readonly args: JsonObject | null;
+}
+
+export const mayCall = (key: Key, { access }: Pick<Tool, 'access'>): boolean =>
+  access === 'read' || key.access === 'write';
+
+export function admit(state: GateState, request: CallRequest, nowMs: number): Key | Refusal {
+  const key = usableKey(state, request.keyId, nowMs);
+  return key instanceof Refusal || mayCall(key, request.tool) ? key : READ_ONLY_KEY;
+}
+
+/** A fault of the key outranks any other. A dead key's calls are not logged: it can write nothing. */
+export function refuseCall(
+  state: GateState,
+  request: CallRequest,
+  problem: Refusal,
+  nowMs: number,
+): Decision<CallEvent, never> {
+  const { callId, keyId, tool, args } = request;
+  const key = admit(state, request, nowMs);
+  const refusal = key instanceof Refusal ? key : problem;
+  if (refusal.status === 401) return refuse(refusal);
+  const data = { callId, keyId, tool: tool.name, args, code: refusal.code };
+  return refuse(refusal, { type: 'CallRefused', data });
+}
+
+export function callAccepted(request: CallRequest, nowMs: number, posting?: Posting): CallEvent {
+  const { callId, keyId, tool, args } = request;
+  const deadlineAtMs = nowMs + ABANDONED_AFTER_MS;
+  return {
+    type: 'CallAccepted',
+    data: { callId, keyId, tool: tool.name, args, deadlineAtMs, posting },
+  };
+}
+
+export function acceptCall(
+  state: GateState,
+  request: CallRequest,
+  nowMs: number,
+): Decision<CallEvent, Key> {
+  const key = admit(state, request, nowMs);
+  if (key instanceof Refusal) return refuseCall(state, request, key, nowMs);
+  const posting = reserveFee(state.ledger, request.tool.price, request.callId);
+  if (posting instanceof Refusal) return refuseCall(state, request, posting, nowMs);
+  return answer(key, callAccepted(request, nowMs, posting));
+}
+
+export function completeCall(
+  { calls, ledger }: GateState,
+  callId: string,
+  digest: string,
+  bytes: number,
+): Decision<CallEvent> {
+  if (!calls.deadlinesMs.has(callId)) return refuse(ABANDONED);
+  const posting = endReservation(ledger, callId, 'capture');
+  return accept({ type: 'CallCompleted', data: { callId, digest, bytes, posting } });
+}
+
+export function failCall(
+  { calls, ledger }: GateState,
+  callId: string,
+  code: string,
+): Decision<CallEvent> {
+  if (!calls.deadlinesMs.has(callId)) return accept();
+  const posting = endReservation(ledger, callId, 'release');
+  return accept({ type: 'CallFailed', data: { callId, code, posting } });
+}
+
+export function releaseIfAbandoned(
+  state: GateState,
+  callId: string,
+  nowMs: number,
+): Decision<CallEvent> {
+  const isOverdue = nowMs >= (state.calls.deadlinesMs.get(callId) ?? Infinity);
+  return isOverdue ? failCall(state, callId, ABANDONED.code) : accept();
+}

@@ -1,0 +1,68 @@
+import { Controller, Get, Query } from '@nestjs/common';
+import { z } from 'zod';
+import { Database, newestFirst, pageOfRows } from '#libs/database';
+import { Endpoint } from '#libs/http';
+import { CurrentCaller } from '#libs/identity';
+import {
+  type Page,
+  type PageRequest,
+  pageRequestSchema,
+  pageSchema,
+  toTimestamp,
+} from '#libs/kernel';
+import { type Caller, Tenants } from '#libs/tenant';
+import type { GateState } from '../gate.state.js';
+import { CALL_STATUSES, type CallRow, callsProjection } from './calls.projection.js';
+
+const callSchema = z.object({
+  id: z.string(),
+  keyId: z.string(),
+  tool: z.string(),
+  args: z.record(z.string(), z.unknown()).nullable(),
+  status: z.enum(CALL_STATUSES),
+  code: z.string().nullable().describe('Why it was refused or failed.'),
+  approvalId: z.string().nullable(),
+  resultDigest: z.string().nullable().describe("SHA-256 of a read's result as JSON."),
+  resultBytes: z.int().nullable(),
+  startedAt: z.iso.datetime(),
+  endedAt: z.iso.datetime().nullable(),
+});
+
+@Controller('v1/calls')
+export class CallsController {
+  constructor(
+    private readonly tenants: Tenants<GateState>,
+    private readonly database: Database,
+  ) {}
+
+  @Get()
+  @Endpoint({
+    access: 'view',
+    summary: 'List tool calls, newest first',
+    response: pageSchema(callSchema),
+  })
+  async list(
+    @CurrentCaller() { tenantId }: Caller,
+    @Query({ schema: pageRequestSchema }) page: PageRequest,
+  ): Promise<Page<z.infer<typeof callSchema>>> {
+    await this.tenants.caughtUp(callsProjection, tenantId);
+    const rows = await this.database.query<{ revision: string; call: CallRow }>(
+      `SELECT revision, to_json(call) AS call FROM tool_calls AS call
+       WHERE tenant_id = $1 AND revision < $2 ORDER BY revision DESC LIMIT $3`,
+      [tenantId, ...newestFirst(page)],
+    );
+    return pageOfRows(rows, page, ({ call }) => ({
+      id: call.id,
+      keyId: call.key_id,
+      tool: call.tool,
+      args: call.args,
+      status: call.status,
+      code: call.code ?? null,
+      approvalId: call.approval_id ?? null,
+      resultDigest: call.result_digest ?? null,
+      resultBytes: call.result_bytes ?? null,
+      startedAt: toTimestamp(call.started_at_ms),
+      endedAt: call.ended_at_ms ? toTimestamp(call.ended_at_ms) : null,
+    }));
+  }
+}

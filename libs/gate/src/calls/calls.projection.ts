@@ -1,0 +1,87 @@
+import type { Projection } from '#libs/event-store';
+import type { JsonObject, Recorded } from '#libs/kernel';
+import type { ApprovalEvent } from '../approvals/approval.events.js';
+import type { CallEvent } from './call.events.js';
+
+export const CALL_STATUSES = [
+  'running',
+  'completed',
+  'failed',
+  'refused',
+  'proposed',
+  'repeated',
+] as const;
+
+interface CallEnd {
+  id: string;
+  status: (typeof CALL_STATUSES)[number];
+  ended_at_ms?: number;
+  code?: string;
+  approval_id?: string;
+  result_digest?: string;
+  result_bytes?: number;
+}
+
+export interface CallRow extends CallEnd {
+  revision: number;
+  key_id: string;
+  tool: string;
+  args: JsonObject | null;
+  started_at_ms: number;
+}
+
+function endOf({ type, data, atMs }: Recorded<CallEvent | ApprovalEvent>): CallEnd | undefined {
+  if (!('callId' in data)) return undefined;
+  const end = { id: data.callId, ended_at_ms: atMs };
+  if (type === 'CallCompleted') {
+    return { ...end, status: 'completed', result_digest: data.digest, result_bytes: data.bytes };
+  }
+  if (type === 'CallFailed') return { ...end, status: 'failed', code: data.code };
+  if (type === 'CallRefused') return { ...end, status: 'refused', code: data.code };
+  if (type === 'CallRepeated') return { ...end, status: 'repeated', approval_id: data.approvalId };
+  if (type !== 'ApprovalRequested') return undefined;
+  return { ...end, status: 'proposed', approval_id: data.approvalId };
+}
+
+/** Most calls start and end within one page, and are then written once. */
+export const callsProjection: Projection = {
+  name: 'calls',
+
+  async apply(sql, tenantId, events) {
+    const started = new Map<string, CallRow>();
+    const endsOfEarlierCalls: CallEnd[] = [];
+    for (const event of events as readonly Recorded<CallEvent | ApprovalEvent>[]) {
+      const { type, data, revision, atMs } = event;
+      if (type === 'CallAccepted' || type === 'CallRefused') {
+        const { callId: id, keyId: key_id, tool, args } = data;
+        const row = { id, revision, key_id, tool, args, started_at_ms: atMs };
+        started.set(id, { ...row, status: 'running' });
+      }
+      const end = endOf(event);
+      if (!end) continue;
+      const row = started.get(end.id);
+      if (row) Object.assign(row, end);
+      else endsOfEarlierCalls.push(end);
+    }
+
+    if (started.size > 0) {
+      await sql.query(
+        `INSERT INTO tool_calls
+         SELECT $1, revision, id, key_id, tool, args, started_at_ms, status, ended_at_ms, code,
+           approval_id, result_digest, result_bytes
+         FROM json_populate_recordset(NULL::tool_calls, $2)`,
+        [tenantId, JSON.stringify([...started.values()])],
+      );
+    }
+    if (endsOfEarlierCalls.length > 0) {
+      await sql.query(
+        `UPDATE tool_calls AS call
+         SET (status, ended_at_ms, code, approval_id, result_digest, result_bytes) =
+           (e.status, e.ended_at_ms, e.code, e.approval_id, e.result_digest, e.result_bytes)
+         FROM json_populate_recordset(NULL::tool_calls, $2) AS e
+         WHERE call.tenant_id = $1 AND call.status = 'running' AND call.id = e.id`,
+        [tenantId, JSON.stringify(endsOfEarlierCalls)],
+      );
+    }
+  },
+};

@@ -1,0 +1,51 @@
+import { Module } from '@nestjs/common';
+import { IdentityModule } from '#libs/identity';
+import { ApprovalTools } from './approvals/approval-tools.js';
+import { ApprovalsController } from './approvals/approvals.controller.js';
+import { approvalsSlice } from './approvals/approvals.slice.js';
+import { DecideApprovalHandler } from './approvals/decide-approval.handler.js';
+import { EditApprovalHandler } from './approvals/edit-approval.handler.js';
+import { EndLapsedApprovalHandler, expirySaga } from './approvals/expiry.saga.js';
+import { Inbox } from './approvals/inbox.js';
+import { inboxProjection } from './approvals/inbox.projection.js';
+import { WriteCalls } from './approvals/write-calls.js';
+import { abandonmentSaga, ReleaseAbandonedCallHandler } from './calls/abandonment.saga.js';
+import { CallToolHandler } from './calls/call-tool.handler.js';
+import { CallsController } from './calls/calls.controller.js';
+import { callsProjection } from './calls/calls.projection.js';
+import { callsSlice } from './calls/calls.slice.js';
+import { UnpaidCallLimits } from './calls/unpaid-call-limits.js';
+import { ExecuteApprovalHandler } from './execution/execute-approval.handler.js';
+import { executionSaga, reconciliationSaga } from './execution/execution.sagas.js';
+import { ReconcileApprovalHandler } from './execution/reconcile-approval.handler.js';
+import { Whitelist } from './execution/whitelist.js';
+import { PolicyController } from './policy/policy.controller.js';
+import { policySlice } from './policy/policy.slice.js';
+import { ToolCatalog } from './tools/tool-catalog.js';
+import { ToolsController } from './tools/tools.controller.js';
+
+export const gateSlices = [policySlice, callsSlice, approvalsSlice];
+export const gateProjections = [inboxProjection, callsProjection];
+export const gateSagas = [executionSaga, reconciliationSaga, expirySaga, abandonmentSaga];
+
+@Module({
+  imports: [IdentityModule],
+  controllers: [ToolsController, ApprovalsController, PolicyController, CallsController],
+  providers: [
+    ToolCatalog,
+    ApprovalTools,
+    Inbox,
+    WriteCalls,
+    UnpaidCallLimits,
+    Whitelist,
+    CallToolHandler,
+    DecideApprovalHandler,
+    EditApprovalHandler,
+    ExecuteApprovalHandler,
+    ReconcileApprovalHandler,
+    EndLapsedApprovalHandler,
+    ReleaseAbandonedCallHandler,
+  ],
+  exports: [ToolCatalog],
+})
+export class GateModule {}

@@ -1,0 +1,87 @@
+import {
+  DAY_MS,
+  emptyWindow,
+  forget,
+  type Money,
+  recall,
+  type Recorded,
+  remember,
+  type Window,
+} from '#libs/kernel';
+import type { ApprovalEvent } from '../approvals/approval.events.js';
+import type { Approval } from '../approvals/approval.rules.js';
+import type { Step } from '../tools/tool.js';
+
+interface Drift {
+  readonly baselineMicros: string;
+  /** The value that the last unasked write left. Any other live value is an outside change. */
+  readonly leftAtMicros: string;
+}
+
+/** What earlier writes mean for the next one that wants to run unasked. */
+export interface AllowanceUse {
+  readonly exposureByApproval: Window<Money>;
+  readonly driftByTarget: Window<Drift>;
+  readonly objectionByTarget: Window<'rejected' | 'edited'>;
+}
+
+export const NO_ALLOWANCE_USE: AllowanceUse = {
+  exposureByApproval: emptyWindow(DAY_MS),
+  driftByTarget: emptyWindow(30 * DAY_MS),
+  objectionByTarget: emptyWindow(7 * DAY_MS),
+};
+
+export function baselineOf(use: AllowanceUse, step: Step, nowMs: number): string {
+  const drift = recall(use.driftByTarget, step.target, nowMs);
+  return drift?.leftAtMicros === step.beforeMicros ? drift.baselineMicros : step.beforeMicros;
+}
+
+function afterObjection(
+  use: AllowanceUse,
+  { proposal }: Approval,
+  objection: 'rejected' | 'edited',
+  atMs: number,
+): AllowanceUse {
+  let { objectionByTarget } = use;
+  for (const target of proposal.targets) {
+    objectionByTarget = remember(objectionByTarget, target, objection, atMs);
+  }
+  return { ...use, objectionByTarget };
+}
+
+// Drift moves only when a write lands. If a grant moved it, an agent could reset a baseline by
+// proposing a write and then cancelling it.
+function afterSuccess(use: AllowanceUse, approval: Approval, atMs: number): AllowanceUse {
+  let { driftByTarget } = use;
+  for (const step of approval.proposal.steps) {
+    const drift = { baselineMicros: baselineOf(use, step, atMs), leftAtMicros: step.afterMicros };
+    driftByTarget =
+      approval.decision?.memberId === null
+        ? remember(driftByTarget, step.target, drift, atMs)
+        : forget(driftByTarget, step.target);
+  }
+  return { ...use, driftByTarget };
+}
+
+/** `approval` is as it stood before the event. */
+export function evolveAllowanceUse(
+  use: AllowanceUse,
+  approval: Approval,
+  { type, data, atMs }: Recorded<ApprovalEvent>,
+): AllowanceUse {
+  const { exposureByApproval } = use;
+  const { exposure } = approval.proposal.preview;
+  if (type === 'ApprovalGranted' && data.memberId === null && exposure) {
+    return {
+      ...use,
+      exposureByApproval: remember(exposureByApproval, approval.id, exposure, atMs),
+    };
+  }
+  if (type === 'ApprovalEdited') return afterObjection(use, approval, 'edited', atMs);
+  if (type !== 'ApprovalEnded') return use;
+  if (data.status === 'succeeded') return afterSuccess(use, approval, atMs);
+  const returned = { ...use, exposureByApproval: forget(exposureByApproval, approval.id) };
+  return data.status === 'rejected'
+    ? afterObjection(returned, approval, 'rejected', atMs)
+    : returned;
+}

@@ -1,0 +1,56 @@
+import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
+import { z } from 'zod';
+import { Endpoint, idSchema, uncheckedSchema } from '#libs/http';
+import { type AgentCaller, ApiKeys, CurrentCaller } from '#libs/identity';
+import {
+  orThrow,
+  type Page,
+  pageOf,
+  type PageRequest,
+  pageRequestSchema,
+  pageSchema,
+} from '#libs/kernel';
+import { CallTool } from '../calls/call-tool.handler.js';
+import { ToolCatalog, type ToolListing } from './tool-catalog.js';
+
+const anyObject = z.record(z.string(), z.unknown());
+const listingSchema = z.object({
+  name: z.string(),
+  title: z.string(),
+  description: z.string(),
+  inputSchema: anyObject,
+  annotations: z.record(z.string(), z.boolean()),
+});
+
+@Controller('v1/tools')
+export class ToolsController {
+  constructor(
+    private readonly commands: CommandBus,
+    private readonly catalog: ToolCatalog,
+    private readonly apiKeys: ApiKeys,
+  ) {}
+
+  @Get()
+  @Endpoint({
+    access: 'api_key',
+    summary: 'List the tools that this key may call',
+    response: pageSchema(listingSchema),
+  })
+  async list(
+    @CurrentCaller() caller: AgentCaller,
+    @Query({ schema: pageRequestSchema }) page: PageRequest,
+  ): Promise<Page<ToolListing>> {
+    return pageOf(this.catalog.listFor(orThrow(await this.apiKeys.check(caller))), page);
+  }
+
+  @Post(':name')
+  @Endpoint({ access: 'api_key', summary: 'Call a tool with its arguments', response: anyObject })
+  async call(
+    @CurrentCaller() caller: AgentCaller,
+    @Param('name', { schema: idSchema }) name: string,
+    @Body({ schema: uncheckedSchema }) args: unknown,
+  ): Promise<object> {
+    return orThrow(await this.commands.execute(new CallTool(caller, name, args))).value;
+  }
+}

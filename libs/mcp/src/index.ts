@@ -1,0 +1,2 @@
+export { McpModule } from './mcp.module.js';
+export { McpOptions } from './mcp.options.js';

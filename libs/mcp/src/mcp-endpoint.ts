@@ -1,0 +1,132 @@
+import {
+  createMcpHandler,
+  localhostAllowedHostnames,
+  type McpHttpHandler,
+  ProtocolErrorCode,
+  type Server,
+  validateHostHeader,
+  validateOriginHeader,
+} from '@modelcontextprotocol/server';
+import { Injectable, Logger, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
+import { HttpAdapterHost } from '@nestjs/core';
+import { CommandBus } from '@nestjs/cqrs';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { LRUCache } from 'lru-cache';
+import { ToolCatalog } from '#libs/gate';
+import { bearerToken, refusalFor, refusalHeaders } from '#libs/http';
+import { ApiKeys } from '#libs/identity';
+import { orThrow, Refusal } from '#libs/kernel';
+import { McpOptions } from './mcp.options.js';
+import { asPlainCall, MODERN_REVISION } from './plain-call.js';
+import { SharedTransport } from './shared-transport.js';
+import { authInfoFor, type Exchange, toolServer } from './tool-server.js';
+
+type McpRequest = FastifyRequest<{ Params: { key?: string } }>;
+
+const SERVER_ERROR = -32_000;
+const PATHS = ['/mcp', '/mcp/:key'];
+const POST_ONLY = new Refusal(405, 'post_only', 'This endpoint keeps no sessions. Use POST.');
+const FOREIGN_HOST = new Refusal(
+  403,
+  'host_not_allowed',
+  "The request's Host or Origin is not this server's. The operator sets it with PUBLIC_URL.",
+);
+
+function sendError(reply: FastifyReply, refusal: Refusal): FastifyReply {
+  // Only a body that is not JSON is refused with 400 before the SDK sees it.
+  const code = refusal.status === 400 ? ProtocolErrorCode.ParseError : SERVER_ERROR;
+  const error = { code, message: `${refusal.code}: ${refusal.message}` };
+  return reply
+    .status(refusal.status)
+    .headers(refusalHeaders(refusal))
+    .send({ jsonrpc: '2.0', id: null, error });
+}
+
+/** Serves both protocol eras at one URL, statelessly. It sits on Fastify, outside Nest's router. */
+@Injectable()
+export class McpEndpoint implements OnModuleInit, OnModuleDestroy {
+  private readonly newServer: () => Server;
+  private readonly sdkHandler: McpHttpHandler;
+  private readonly shared = {
+    legacy: new SharedTransport({ era: 'legacy' }),
+    modern: new SharedTransport({ era: 'modern', revision: MODERN_REVISION }),
+  };
+  // Checking a header parses a URL, and nearly every request carries the same pair.
+  private readonly allowedPairs = new LRUCache<string, true>({ max: 100 });
+
+  constructor(
+    commands: CommandBus,
+    catalog: ToolCatalog,
+    private readonly apiKeys: ApiKeys,
+    private readonly options: McpOptions,
+    private readonly host: HttpAdapterHost,
+  ) {
+    const logger = new Logger('MCP');
+    this.newServer = () => toolServer({ commands, catalog, apiKeys, version: options.version });
+    this.sdkHandler = createMcpHandler(this.newServer, {
+      onerror: (error) => logger.warn(error.message.slice(0, 500)),
+    });
+  }
+
+  async onModuleInit(): Promise<void> {
+    for (const transport of Object.values(this.shared)) await this.newServer().connect(transport);
+    const fastify = this.host.httpAdapter.getInstance<FastifyInstance>();
+    for (const url of PATHS) {
+      fastify.route({
+        url,
+        method: ['POST', 'GET', 'DELETE'],
+        config: { access: 'api_key' },
+        errorHandler: (error, _request, reply) => void sendError(reply, refusalFor(error)),
+        handler: (request, reply) => this.serve(request as McpRequest, reply),
+      });
+    }
+  }
+
+  onModuleDestroy(): Promise<void> {
+    return this.sdkHandler.close();
+  }
+
+  private async serve(request: McpRequest, reply: FastifyReply): Promise<unknown> {
+    if (!this.isOwnHost(request)) return sendError(reply, FOREIGN_HOST);
+    if (request.method !== 'POST') return sendError(reply.header('allow', 'POST'), POST_ONLY);
+    const secret = request.params.key || bearerToken(request);
+    const exchange: Exchange = { caller: orThrow(await this.apiKeys.identify(secret, request.id)) };
+    const authInfo = authInfoFor(exchange);
+
+    const call = asPlainCall(request.headers, request.body);
+    if (call) {
+      // The call's own decision checks the key, so there is no need to read it first.
+      const response = await this.shared[call.era].exchange(call.request, authInfo);
+      return exchange.unauthorized ? sendError(reply, exchange.unauthorized) : response;
+    }
+    orThrow(await this.apiKeys.check(exchange.caller));
+    const parsedBody = request.body ?? null;
+    return this.sdkHandler.fetch(this.toWebRequest(request, reply), { authInfo, parsedBody });
+  }
+
+  private toWebRequest({ headers }: McpRequest, reply: FastifyReply): Request {
+    const closed = new AbortController();
+    reply.raw.once('close', () => closed.abort());
+    const protocolHeaders = Object.entries(headers).filter(([name]) => name.startsWith('mcp-'));
+    return new Request(`${this.options.publicUrl}/mcp`, {
+      method: 'POST',
+      signal: closed.signal,
+      headers: [
+        ...protocolHeaders.map(([name, value]): [string, string] => [name, String(value)]),
+        ['content-type', 'application/json'],
+        // The SDK insists on both, which plain HTTP clients do not send.
+        ['accept', 'application/json, text/event-stream'],
+      ],
+    });
+  }
+
+  /** Stops a web page from reaching a local server by DNS rebinding. */
+  private isOwnHost({ headers: { host, origin } }: McpRequest): boolean {
+    const pair = `${host}\n${origin ?? ''}`;
+    if (this.allowedPairs.has(pair)) return true;
+    const allowed = [new URL(this.options.publicUrl).hostname, ...localhostAllowedHostnames()];
+    const isOwn = validateHostHeader(host, allowed).ok && validateOriginHeader(origin, allowed).ok;
+    if (isOwn) this.allowedPairs.set(pair, true);
+    return isOwn;
+  }
+}

@@ -1,0 +1,38 @@
+import {
+  type AuthInfo,
+  type JSONRPCMessage,
+  type JSONRPCRequest,
+  type MessageClassification,
+  PerRequestHTTPServerTransport,
+} from '@modelcontextprotocol/server';
+
+/**
+ * Carries many clients' requests to one long-lived SDK server, which spares building a server, a
+ * web Request and a Response for each. It extends the SDK's transport because that is how a server
+ * learns which protocol era it serves.
+ */
+export class SharedTransport extends PerRequestHTTPServerTransport {
+  private lastId = 0;
+  private readonly waiting = new Map<unknown, (response: JSONRPCMessage) => void>();
+
+  constructor(private readonly classification: MessageClassification) {
+    super({ classification });
+  }
+
+  /** Clients' ids collide, so the server sees one of our own. */
+  exchange(request: JSONRPCRequest, authInfo: AuthInfo): Promise<object> {
+    return new Promise((resolve) => {
+      const id = ++this.lastId;
+      this.waiting.set(id, (response) => resolve({ ...response, id: request.id }));
+      this.onmessage?.({ ...request, id }, { classification: this.classification, authInfo });
+    });
+  }
+
+  override send(message: JSONRPCMessage): Promise<void> {
+    if ('id' in message && !('method' in message)) {
+      this.waiting.get(message.id)?.(message);
+      this.waiting.delete(message.id);
+    }
+    return Promise.resolve();
+  }
+}

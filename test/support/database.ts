@@ -1,0 +1,20 @@
+import { randomUUID } from 'node:crypto';
+import { Database, migrate } from '#libs/database';
+import { migrations } from '#migrations';
+
+/** A database of its own on the test run's PostgreSQL. */
+export async function createDatabase() {
+  const url = new URL(process.env.TEST_DATABASE_URL!);
+  const admin = new Database(url.href, 1);
+  const name = `test_${randomUUID().replaceAll('-', '')}`;
+  await admin.query(`CREATE DATABASE ${name}`);
+  await admin.close();
+  url.pathname = name;
+  return url.href;
+}
+
+export async function createMigratedDatabase() {
+  const url = await createDatabase();
+  await migrate(url, migrations);
+  return url;
+}
