@@ -47,7 +47,7 @@ export function endpointsFor(
       new Refusal(
         409,
         'sandbox_unavailable',
-        'This server has no sandbox. Ask its operator to set one up.',
+        'This server has no sandbox. Ask its operator to set SANDBOX_URL.',
       ),
     );
   }

@@ -102,7 +102,7 @@ export function refusalFor(answer: Answer): Refusal {
       502,
       'platform_version_retired',
       `Google has retired the API version that this server uses (${cause}). Ask the server's ` +
-        'operator to set a newer Google Ads API version.',
+        'operator to raise GOOGLE_ADS_API_VERSION.',
     );
   }
   if (status === 401) return reconnectNeeded(cause);
