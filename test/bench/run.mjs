@@ -42,5 +42,5 @@ try {
   console.log(options.json ? toJson(results) : toTable(results));
 } catch (error) {
   console.error(`The benchmark failed: ${error.message}`);
-  process.exitCode = 1;
+  process.exit(1);
 }

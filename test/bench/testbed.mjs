@@ -30,7 +30,7 @@ export async function withTestbed(benchmark) {
     defer(() => postgres.stop());
     await requireDurableCommits(postgres.url);
 
-    return await benchmark({
+    const finished = benchmark({
       folder,
       defer,
       async createDatabase(name) {
@@ -44,6 +44,7 @@ export async function withTestbed(benchmark) {
         return child;
       },
     });
+    return await Promise.race([finished, interruption()]);
   } catch (error) {
     await printEndsOfLogs(folder);
     throw error;
@@ -51,6 +52,14 @@ export async function withTestbed(benchmark) {
     for (const cleanup of cleanups.toReversed()) await cleanup();
   }
 }
+
+/** Turns Ctrl-C into a failure, so that the databases are still removed. */
+const interruption = () =>
+  new Promise((_, reject) => {
+    for (const signal of ['SIGINT', 'SIGTERM']) {
+      process.on(signal, () => reject(new Error(`Stopped by ${signal}.`)));
+    }
+  });
 
 async function requireDurableCommits(databaseUrl) {
   for (const setting of ['fsync', 'synchronous_commit']) {

@@ -1,2 +1,2 @@
-export { startEmbeddedPostgres, type EmbeddedPostgres } from './launcher.js';
+export { startEmbeddedPostgres } from './launcher.js';
 export { runningPostgresUrl } from './running.js';
