@@ -12,6 +12,7 @@ import { type TenantLog, Tenants } from '#libs/tenant';
 import type { Config } from './config.js';
 import type { Secrets } from './data-folder.js';
 import { HealthController } from './http/health.controller.js';
+import { PagesController } from './http/pages/pages.controller.js';
 import { VERSION } from './version.js';
 
 /** The only tools that the execution saga will run. A write tool that is missing here stops the start. */
@@ -41,7 +42,7 @@ function secretBoxOf({ encryptionKeys }: Secrets): SecretBox {
 /** The composition root: the one place that knows every feature. */
 @Module({
   imports: [CqrsModule.forRoot(), IdentityModule, LedgerModule, GateModule, McpModule],
-  controllers: [HealthController],
+  controllers: [HealthController, PagesController],
 })
 export class AppModule {
   static register(parts: AppParts): DynamicModule {

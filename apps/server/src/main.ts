@@ -1,7 +1,9 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
+import { approvalsCommand } from './cli/approvals/command.js';
 import type { CreditOptions } from './cli/credit.js';
 import type { DemoOptions } from './cli/demo.js';
+import { warn } from './cli/output.js';
 import type { ServeOptions } from './cli/serve.js';
 import { VERSION } from './version.js';
 
@@ -30,6 +32,8 @@ program
   .option('--json', 'print one line of JSON once ready')
   .action(async (options: DemoOptions) => (await import('./cli/demo.js')).demo(options));
 
+program.addCommand(approvalsCommand());
+
 program
   .command('sandbox')
   .description('run the emulators of the ad platforms alone')
@@ -52,6 +56,7 @@ try {
   await program.parseAsync();
 } catch (error) {
   const isDebugging = process.env.LOG_LEVEL === 'debug';
-  console.error(error instanceof Error && !isDebugging ? `countersign: ${error.message}` : error);
+  if (error instanceof Error && !isDebugging) warn(error.message);
+  else console.error(error);
   process.exitCode = 1;
 }

@@ -1,0 +1,146 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { ApprovalView, Preview } from '#libs/gate';
+import { plainText, quoted, wrap } from '../plain-text.js';
+import { shortId } from './approvals-api.js';
+import { capitalized, changeRows, changesInShort, valueText } from './changes.js';
+import { holdUp, outcomeText } from './outcome.js';
+
+const LABEL_WIDTH = 14;
+const VALUE_COLUMN = LABEL_WIDTH + 2;
+const CLAIM_MARGIN = '  > ';
+const SCREEN_LINES = 22;
+const CHANGES_IN_A_LIST = 3;
+
+/** A label of ours and its value. One with an empty value is left out. */
+type Fact = readonly [label: string, value: string | null | undefined | false];
+
+/** Outside text stays right of the labels, however long it is and whatever it holds. */
+function layOut(facts: readonly Fact[], width: number): string[] {
+  return facts.flatMap(([label, value]) =>
+    (value ? wrap(value, width - VALUE_COLUMN) : []).map(
+      (line, index) => `  ${plainText(index === 0 ? label : '').padEnd(LABEL_WIDTH - 1)} ${line}`,
+    ),
+  );
+}
+
+const claim = ({ reason }: ApprovalView, width: number): string[] => [
+  "  The agent's claim, which nothing has checked:",
+  ...wrap(reason, width - CLAIM_MARGIN.length).map((line) => CLAIM_MARGIN + line),
+];
+
+const heading = (id: string, { status, version }: ApprovalView): string =>
+  plainText(`Approval ${id}: ${status}, version ${version}`);
+
+const subjectText = ({ kind, id, name }: Preview['subjects'][number]): string =>
+  kind === 'platform' ? name : `${quoted(name)} (${id})`;
+
+const placeText = ({ preview }: ApprovalView): string =>
+  preview.subjects.map(({ kind, name }) => (kind === 'platform' ? name : quoted(name))).join(' / ');
+
+const exposureText = ({ preview: { exposure } }: ApprovalView): string =>
+  exposure ? `${valueText(exposure)} of daily spend at stake` : 'not known';
+
+function timeLeft({ status, expiresAt }: ApprovalView, nowMs: number): string | undefined {
+  if (status !== 'pending' && status !== 'approved') return undefined;
+  const minutes = Math.floor((Date.parse(expiresAt) - nowMs) / 60_000);
+  if (minutes < 1) return 'under a minute';
+  return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
+
+/** Each change, or past `most` of them a summary that says so. */
+function changeFacts(approval: ApprovalView, most: number): Fact[] {
+  const rows = changeRows(approval);
+  if (rows.length === 0) return [['Change', approval.preview.summary]];
+  if (rows.length <= most) return rows.map(({ label, text }) => [label, text]);
+  return [
+    ['Changes', changesInShort(rows)],
+    ['Every row', `countersign approvals show ${shortId(approval)}`],
+  ];
+}
+
+function originalText(name: string, original: unknown, current: unknown): string {
+  if (!Array.isArray(original) || !Array.isArray(current)) {
+    return `${name} ${typeof original === 'string' ? original : JSON.stringify(original)}`;
+  }
+  const kept = new Set(current.map((row) => JSON.stringify(row)));
+  const touched = original.filter((row) => !kept.has(JSON.stringify(row)));
+  return `${original.length} ${name}, ${touched.length} since changed or dropped`;
+}
+
+function editFacts({ edits, args, originalArgs = {} }: ApprovalView): Fact[] {
+  const originals = Object.entries(originalArgs)
+    .filter(([name, original]) => !isDeepStrictEqual(original, args[name]))
+    .map(([name, original]) => originalText(name, original, args[name]));
+  return [
+    ...edits.map(({ at, memberId, note }): Fact => [
+      'Edited',
+      `${at} by member ${shortId({ id: memberId })}${note ? `: ${quoted(note)}` : ''}`,
+    ]),
+    ['Agent asked', originals.join('; ')],
+  ];
+}
+
+function standingFacts(approval: ApprovalView, nowMs: number): Fact[] {
+  const isPending = approval.status === 'pending';
+  return [
+    ['Time left', timeLeft(approval, nowMs)],
+    ['Held up', isPending && holdUp(approval)],
+    ['Outcome', !isPending && outcomeText(approval)],
+  ];
+}
+
+/** All that a person needs to decide: the server's facts, and apart from them the agent's word. */
+export function card(approval: ApprovalView, width: number, nowMs: number): string {
+  const { subjects, worstCase, alsoAffects, warnings } = approval.preview;
+  const { decision } = approval;
+  const facts: Fact[] = [
+    ...subjects.map((subject): Fact => [capitalized(subject.kind), subjectText(subject)]),
+    ...changeFacts(approval, Infinity),
+    ['Exposure', exposureText(approval)],
+    [
+      'Worst case',
+      worstCase && `${valueText(worstCase.day)} in a day, ${valueText(worstCase.month)} in a month`,
+    ],
+    ...alsoAffects.map((other): Fact => ['Also affects', `${other.kind} ${subjectText(other)}`]),
+    ...warnings.map((warning): Fact => ['Warning', warning]),
+    ['Asks because', approval.asksBecause],
+    ['Asked by', `key ${quoted(approval.key.name)}, with ${approval.tool}`],
+    ...editFacts(approval),
+    [
+      'Decided',
+      decision &&
+        `${decision.at} by ${decision.memberId ? `member ${shortId({ id: decision.memberId })}` : 'an allowance'}`,
+    ],
+    ...standingFacts(approval, nowMs),
+  ];
+  const lines = [
+    heading(approval.id, approval),
+    ...layOut(facts, width),
+    ...claim(approval, width),
+  ];
+  if (lines.length <= SCREEN_LINES) return lines.join('\n');
+  // A long list or a long reason has scrolled the facts away.
+  const recap: Fact[] = [
+    ['Where', placeText(approval)],
+    ...changeFacts(approval, CHANGES_IN_A_LIST).filter(([label]) => label !== 'Every row'),
+    ['Exposure', exposureText(approval)],
+    ['Warnings', warnings.length > 0 && `${warnings.length}, above`],
+  ];
+  return [...lines, '', 'In short:', ...layOut(recap, width)].join('\n');
+}
+
+/** The few lines that stand for an approval in a list. */
+export function listEntry(approval: ApprovalView, width: number, nowMs: number): string {
+  const { warnings } = approval.preview;
+  const facts: Fact[] = [
+    ['Where', placeText(approval)],
+    ...changeFacts(approval, CHANGES_IN_A_LIST),
+    ['Exposure', exposureText(approval)],
+    ...(warnings.length > CHANGES_IN_A_LIST
+      ? [['Warnings', `${warnings.length}, which "show" prints`] as const]
+      : warnings.map((warning): Fact => ['Warning', warning])),
+    ...standingFacts(approval, nowMs),
+  ];
+  const title = heading(shortId(approval), approval);
+  return [title, ...layOut(facts, width), ...claim(approval, width)].join('\n');
+}
