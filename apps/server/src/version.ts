@@ -1,3 +1,5 @@
 import { createRequire } from 'node:module';
 
-export const VERSION = (createRequire(import.meta.url)('#package') as { version: string }).version;
+const require = createRequire(import.meta.url);
+
+export const VERSION = (require('#package') as { version: string }).version;

@@ -48,6 +48,8 @@ export const amountSchema = z
     (value) => (typeof value === 'number' ? String(value) : value),
     z.string({ error: NOT_A_PLAIN_DECIMAL }).regex(PLAIN_DECIMAL, NOT_A_PLAIN_DECIMAL),
   )
+  // Without this, a JSON Schema lists a preprocessed field as optional.
+  .nonoptional()
   .transform((amount) => toDecimal(toMicros(amount)));
 
 export const positiveAmountSchema = amountSchema.refine(

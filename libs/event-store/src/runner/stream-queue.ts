@@ -72,7 +72,6 @@ export class StreamQueue<State> {
         for (const give of answers) give();
       } catch (cause) {
         const refusal = cause instanceof BrokenChainError ? LOG_DAMAGED : STORE_UNAVAILABLE;
-        if (refusal === LOG_DAMAGED) this.loaded = undefined;
         for (const command of commands) command.reject(new RefusalError(refusal, { cause }));
       }
     }

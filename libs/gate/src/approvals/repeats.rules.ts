@@ -59,9 +59,11 @@ export function rememberIdempotencyKey(
   atMs: number,
 ): Repeats {
   if (idempotencyKey === undefined) return repeats;
+  const name = keyId + idempotencyKey;
+  // Its day runs from the first use, however often it is repeated.
+  if (recall(repeats.byIdempotencyKey, name, atMs)) return repeats;
   const first = { approvalId, fingerprint };
-  const byIdempotencyKey = remember(repeats.byIdempotencyKey, keyId + idempotencyKey, first, atMs);
-  return { ...repeats, byIdempotencyKey };
+  return { ...repeats, byIdempotencyKey: remember(repeats.byIdempotencyKey, name, first, atMs) };
 }
 
 export function evolveRepeats(

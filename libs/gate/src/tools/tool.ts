@@ -82,9 +82,9 @@ export interface WriteTool<Args = JsonObject, Plan = Json> extends ToolBase<Args
    */
   preview(args: Args, context: ToolContext): Promise<Proposal<Plan> | Refusal>;
   /** Sends at most one request that changes anything, and never retries it. */
-  execute(plan: Plan, context: SendContext): Promise<SendOutcome>;
+  execute(this: void, plan: Plan, context: SendContext): Promise<SendOutcome>;
   /** True only if live state shows the new value. The old value proves nothing. */
-  verify(plan: Plan, context: ToolContext): Promise<boolean>;
+  verify(this: void, plan: Plan, context: ToolContext): Promise<boolean>;
 }
 
 export type Tool = ReadTool | WriteTool;

@@ -1,0 +1,74 @@
+import type { Rule } from '#libs/event-store';
+import { gateSlices } from '#libs/gate';
+import { accessSlice } from '#libs/identity';
+import { accept, type Actor, type Refusal } from '#libs/kernel';
+import { ledgerSlice } from '#libs/ledger';
+import { tenantAggregate } from '#libs/tenant';
+import type { Aggregate, Folded } from '../../libs/event-store/src/runner/aggregate.js';
+import { decideBatch } from '../../libs/event-store/src/runner/decide-batch.js';
+import { chainStart } from '../../libs/event-store/src/store/chain.js';
+import type { GateState } from '../../libs/gate/src/gate.state.js';
+import { TTL_MS } from './reference.js';
+
+export const OWNER: Actor = { type: 'member', id: 'owner' };
+export const KEYS = 3;
+
+const slices = [accessSlice, ledgerSlice, ...gateSlices];
+const aggregate = tenantAggregate(slices) as unknown as Aggregate<GateState>;
+
+/** The product's own rules, slices and batch decider, with a list for a store. */
+export class Subject {
+  readonly bodies: string[] = [];
+  private folded: Folded<GateState> = { ...chainStart('model'), state: aggregate.initialState };
+
+  constructor(private readonly nowMs: () => number) {
+    const keys = Array.from({ length: KEYS }, (_, n) => ({
+      type: 'KeyCreated',
+      data: {
+        keyId: `${n}`,
+        memberId: 'owner',
+        name: 'k',
+        access: 'write',
+        scope: {},
+        expiresAtMs: null,
+      },
+    }));
+    const policy = { approvalTtlSeconds: TTL_MS / 1_000, allowances: [] };
+    this.run(() => accept({ type: 'TenantCreated', data: { name: 'Model', ownerId: 'owner' } }));
+    this.run(() => accept(...keys));
+    this.run(() => accept({ type: 'PolicySet', data: policy }));
+  }
+
+  get state() {
+    return this.folded.state;
+  }
+
+  get events() {
+    return this.bodies.map((body) => JSON.parse(body));
+  }
+
+  run<Reply>(rule: Rule<GateState, Reply>) {
+    let reply: unknown;
+    const command = {
+      origin: { actor: OWNER, cause: 'model' },
+      rule,
+      resolve: (decided: { reply: unknown }) => void (reply = decided.reply),
+      reject: (error: unknown) => {
+        throw error;
+      },
+    };
+    const batch = decideBatch(aggregate, this.folded, [command], this.nowMs());
+    this.folded = batch.end;
+    this.bodies.push(...batch.stored.map(({ body }) => body));
+    for (const give of batch.answers) give();
+    return reply as Reply | Refusal;
+  }
+
+  /** From the stored bytes alone. */
+  replay() {
+    return this.events.reduce(
+      (state, event) => aggregate.evolve(state, event),
+      aggregate.initialState,
+    );
+  }
+}
