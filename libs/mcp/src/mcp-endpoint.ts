@@ -3,7 +3,6 @@ import {
   localhostAllowedHostnames,
   type McpHttpHandler,
   ProtocolErrorCode,
-  type Server,
   validateHostHeader,
   validateOriginHeader,
 } from '@modelcontextprotocol/server';
@@ -16,10 +15,11 @@ import { ToolCatalog } from '#libs/gate';
 import { bearerToken, refusalFor, refusalHeaders } from '#libs/http';
 import { ApiKeys } from '#libs/identity';
 import { orThrow, Refusal } from '#libs/kernel';
+import { INVALID_REQUEST, whyMalformed } from './malformed.js';
 import { McpOptions } from './mcp.options.js';
 import { asPlainCall, MODERN_REVISION } from './plain-call.js';
 import { SharedTransport } from './shared-transport.js';
-import { authInfoFor, type Exchange, toolServer } from './tool-server.js';
+import { authInfoFor, type Exchange, toolServer, type ToolServerParts } from './tool-server.js';
 
 type McpRequest = FastifyRequest<{ Params: { key?: string } }>;
 
@@ -32,10 +32,16 @@ const FOREIGN_HOST = new Refusal(
   "The request's Host or Origin is not this server's. The operator sets it with PUBLIC_URL.",
 );
 
+function rpcCodeOf({ status, code }: Refusal): number {
+  if (code === INVALID_REQUEST) return ProtocolErrorCode.InvalidRequest;
+  // Any other 400 is the body parser's.
+  if (status === 400) return ProtocolErrorCode.ParseError;
+  return status === 500 ? ProtocolErrorCode.InternalError : SERVER_ERROR;
+}
+
 function sendError(reply: FastifyReply, refusal: Refusal): FastifyReply {
-  // Only a body that is not JSON is refused with 400 before the SDK sees it.
-  const code = refusal.status === 400 ? ProtocolErrorCode.ParseError : SERVER_ERROR;
-  const error = { code, message: `${refusal.code}: ${refusal.message}` };
+  if (refusal === POST_ONLY) reply.header('allow', 'POST');
+  const error = { code: rpcCodeOf(refusal), message: `${refusal.code}: ${refusal.message}` };
   return reply
     .status(refusal.status)
     .headers(refusalHeaders(refusal))
@@ -45,7 +51,7 @@ function sendError(reply: FastifyReply, refusal: Refusal): FastifyReply {
 /** Serves both protocol eras at one URL, statelessly. It sits on Fastify, outside Nest's router. */
 @Injectable()
 export class McpEndpoint implements OnModuleInit, OnModuleDestroy {
-  private readonly newServer: () => Server;
+  private readonly parts: ToolServerParts;
   private readonly sdkHandler: McpHttpHandler;
   private readonly shared = {
     legacy: new SharedTransport({ era: 'legacy' }),
@@ -62,21 +68,24 @@ export class McpEndpoint implements OnModuleInit, OnModuleDestroy {
     private readonly host: HttpAdapterHost,
   ) {
     const logger = new Logger('MCP');
-    this.newServer = () => toolServer({ commands, catalog, apiKeys, version: options.version });
-    this.sdkHandler = createMcpHandler(this.newServer, {
+    this.parts = { commands, catalog, apiKeys, version: options.version };
+    this.sdkHandler = createMcpHandler(() => toolServer(this.parts), {
       onerror: (error) => logger.warn(error.message.slice(0, 500)),
     });
   }
 
   async onModuleInit(): Promise<void> {
-    for (const transport of Object.values(this.shared)) await this.newServer().connect(transport);
+    await toolServer(this.parts).connect(this.shared.legacy);
+    // A server takes on its transport's era only if it lists that revision, and by default none does.
+    await toolServer(this.parts, [MODERN_REVISION]).connect(this.shared.modern);
     const fastify = this.host.httpAdapter.getInstance<FastifyInstance>();
     for (const url of PATHS) {
       fastify.route({
         url,
-        method: ['POST', 'GET', 'DELETE'],
+        method: fastify.supportedMethods,
         config: { access: 'api_key' },
-        errorHandler: (error, _request, reply) => void sendError(reply, refusalFor(error)),
+        errorHandler: (error, request, reply) =>
+          void sendError(reply, this.explain(error, request)),
         handler: (request, reply) => this.serve(request as McpRequest, reply),
       });
     }
@@ -87,8 +96,7 @@ export class McpEndpoint implements OnModuleInit, OnModuleDestroy {
   }
 
   private async serve(request: McpRequest, reply: FastifyReply): Promise<unknown> {
-    if (!this.isOwnHost(request)) return sendError(reply, FOREIGN_HOST);
-    if (request.method !== 'POST') return sendError(reply.header('allow', 'POST'), POST_ONLY);
+    orThrow(this.whyNotServed(request));
     const secret = request.params.key || bearerToken(request);
     const exchange: Exchange = { caller: orThrow(await this.apiKeys.identify(secret, request.id)) };
     const authInfo = authInfoFor(exchange);
@@ -97,11 +105,27 @@ export class McpEndpoint implements OnModuleInit, OnModuleDestroy {
     if (call) {
       // The call's own decision checks the key, so there is no need to read it first.
       const response = await this.shared[call.era].exchange(call.request, authInfo);
-      return exchange.unauthorized ? sendError(reply, exchange.unauthorized) : response;
+      orThrow(exchange.unauthorized);
+      // The SDK refuses a malformed call before there is any decision.
+      if ('error' in response) orThrow(await this.apiKeys.check(exchange.caller));
+      return response;
     }
     orThrow(await this.apiKeys.check(exchange.caller));
+    orThrow(whyMalformed(request.body));
     const parsedBody = request.body ?? null;
     return this.sdkHandler.fetch(this.toWebRequest(request, reply), { authInfo, parsedBody });
+  }
+
+  private whyNotServed(request: FastifyRequest): Refusal | undefined {
+    if (!this.isOwnHost(request)) return FOREIGN_HOST;
+    return request.method === 'POST' ? undefined : POST_ONLY;
+  }
+
+  private explain(error: unknown, request: FastifyRequest): Refusal {
+    // A plain call is spared this check until it has overflowed the SDK's stack.
+    const malformed = error instanceof RangeError ? whyMalformed(request.body) : undefined;
+    // The body is parsed before `serve` runs, and its faults must not hide the graver ones.
+    return this.whyNotServed(request) ?? malformed ?? refusalFor(error);
   }
 
   private toWebRequest({ headers }: McpRequest, reply: FastifyReply): Request {
@@ -121,7 +145,7 @@ export class McpEndpoint implements OnModuleInit, OnModuleDestroy {
   }
 
   /** Stops a web page from reaching a local server by DNS rebinding. */
-  private isOwnHost({ headers: { host, origin } }: McpRequest): boolean {
+  private isOwnHost({ headers: { host, origin } }: FastifyRequest): boolean {
     const pair = `${host}\n${origin ?? ''}`;
     if (this.allowedPairs.has(pair)) return true;
     const allowed = [new URL(this.options.publicUrl).hostname, ...localhostAllowedHostnames()];

@@ -20,11 +20,16 @@ export class SharedTransport extends PerRequestHTTPServerTransport {
   }
 
   /** Clients' ids collide, so the server sees one of our own. */
-  exchange(request: JSONRPCRequest, authInfo: AuthInfo): Promise<object> {
+  exchange(request: JSONRPCRequest, authInfo: AuthInfo): Promise<JSONRPCMessage> {
     return new Promise((resolve) => {
       const id = ++this.lastId;
       this.waiting.set(id, (response) => resolve({ ...response, id: request.id }));
-      this.onmessage?.({ ...request, id }, { classification: this.classification, authInfo });
+      try {
+        this.onmessage?.({ ...request, id }, { classification: this.classification, authInfo });
+      } catch (error) {
+        this.waiting.delete(id);
+        throw error;
+      }
     });
   }
 

@@ -54,17 +54,21 @@ function toMcpResult(outcome: ToolResult | Refusal): CallToolResult {
 }
 
 /** An SDK server over the gate's tools. It keeps nothing about any caller. */
-export function toolServer({ commands, catalog, apiKeys, version }: ToolServerParts): Server {
+export function toolServer(
+  { commands, catalog, apiKeys, version }: ToolServerParts,
+  supportedProtocolVersions?: string[],
+): Server {
   const { server } = new McpServer(
     { name: 'countersign', version },
-    { instructions: INSTRUCTIONS },
+    { instructions: INSTRUCTIONS, supportedProtocolVersions },
   );
   server.registerCapabilities({ tools: {} });
 
   server.setRequestHandler('tools/list', async (_request, { http }) => {
     const key = await apiKeys.check(exchangeOf(http?.authInfo).caller).catch(refusalFor);
-    if (key instanceof Refusal)
-      throw new ProtocolError(ProtocolErrorCode.InternalError, key.message);
+    if (key instanceof Refusal) {
+      throw new ProtocolError(ProtocolErrorCode.InternalError, `${key.code}: ${key.message}`);
+    }
     return { tools: catalog.listFor(key) };
   });
 
