@@ -1,10 +1,10 @@
-import { applyDecorators, HttpCode } from '@nestjs/common';
+import { applyDecorators, Header, HttpCode } from '@nestjs/common';
 import { RouteConfig } from '@nestjs/platform-fastify';
 import { ApiBearerAuth, ApiOperation, ApiResponse } from '@nestjs/swagger';
 import type { FastifyInstance } from 'fastify';
 import type { z } from 'zod';
 import type { Permission } from '#libs/kernel';
-import { problemSchema } from './problem.js';
+import { PRIVATE_HEADERS, problemSchema } from './problem.js';
 
 /** Who may call a route: anyone, an agent with an API key, or a member with a permission. */
 export type Access = 'public' | 'api_key' | Permission;
@@ -29,6 +29,7 @@ export function Endpoint({ access, summary, response, status }: EndpointOptions)
   return applyDecorators(
     RouteConfig({ access }),
     HttpCode(successStatus),
+    ...Object.entries(PRIVATE_HEADERS).map(([name, value]) => Header(name, value)),
     ApiOperation({ summary, description: `Access: \`${access}\`.` }),
     ApiResponse({ status: successStatus, description: 'Done', standardSchema: response }),
     ApiResponse({ status: 'default', description: 'Refused', standardSchema: problemSchema }),

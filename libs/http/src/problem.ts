@@ -11,8 +11,17 @@ import { z } from 'zod';
 import { Refusal, RefusalError } from '#libs/kernel';
 
 export const problemSchema = z
-  .object({ title: z.string(), status: z.number(), code: z.string(), detail: z.string() })
+  .object({
+    type: z.string(),
+    title: z.string(),
+    status: z.number(),
+    code: z.string(),
+    detail: z.string(),
+  })
   .meta({ id: 'Problem' });
+
+/** Replies hold tokens and tenants' data, and text that an agent wrote. */
+export const PRIVATE_HEADERS = { 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' };
 
 const SERVER_FAULT = new Refusal(
   500,
@@ -47,6 +56,7 @@ export function refusalFor(error: unknown): Refusal {
 }
 
 export const refusalHeaders = ({ status, retryAfterSeconds }: Refusal): Record<string, string> => ({
+  ...PRIVATE_HEADERS,
   ...(status === 401 && { 'www-authenticate': 'Bearer' }),
   ...(retryAfterSeconds !== undefined && { 'retry-after': String(retryAfterSeconds) }),
 });

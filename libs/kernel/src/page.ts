@@ -10,8 +10,12 @@ export interface PageRequest {
   readonly cursor?: string;
 }
 
+// A query string holds only text. `z.coerce` would also take true, [5] and "0x10".
+const fromDigits = (value: unknown): unknown =>
+  typeof value === 'string' && /^\d+$/.test(value) ? Number(value) : value;
+
 export const pageFields = {
-  limit: z.coerce.number().int().min(1).max(1000).default(50).describe('Items per page.'),
+  limit: z.preprocess(fromDigits, z.int().min(1).max(1000).default(50)).describe('Items per page.'),
   cursor: z
     .string()
     .regex(/^\d{1,15}$/, 'must be the nextCursor of an earlier page')

@@ -2,37 +2,26 @@ import { randomUUID } from 'node:crypto';
 import type { DynamicModule, LoggerService } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
-import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
 import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { InputPipe, ProblemFilter, requireDeclaredAccess, sendProblem } from '#libs/http';
-import { invalidInput } from '#libs/kernel';
-import { VERSION } from '../version.js';
+import { invalidInput, RefusalError } from '#libs/kernel';
+import { serveOpenApi } from './openapi.js';
 
 const BAD_URL = invalidInput('The URL is malformed, or a part of it is too long.');
+const BAD_JSON = invalidInput(
+  'body: must be valid JSON, with no "__proto__" or "constructor.prototype" in it',
+);
 
 /** Many clients send the JSON content type on a request that has no body. */
 function acceptEmptyJson(fastify: FastifyInstance): void {
   const parseJson = fastify.getDefaultJsonParser('error', 'error');
   fastify.removeAllContentTypeParsers();
-  fastify.addContentTypeParser('application/json', { parseAs: 'string' }, (request, body, done) =>
-    body === '' ? done(null, undefined) : void parseJson(request, String(body), done),
-  );
-}
-
-function serveOpenApi(app: NestFastifyApplication, fastify: FastifyInstance): void {
-  const about = new DocumentBuilder()
-    .setOpenAPIVersion('3.1.0')
-    .setTitle('Countersign')
-    .setVersion(VERSION)
-    .addBearerAuth({ type: 'http', description: "A member's access token." }, 'member')
-    .addBearerAuth({ type: 'http', bearerFormat: 'API key' }, 'apiKey')
-    .build();
-  let document: OpenAPIObject | undefined;
-  fastify.get(
-    '/openapi.json',
-    { config: { access: 'public' } },
-    () => (document ??= SwaggerModule.createDocument(app, about)),
-  );
+  fastify.addContentTypeParser('application/json', { parseAs: 'string' }, (request, body, done) => {
+    if (body === '') return done(null, undefined);
+    void parseJson(request, String(body), (error, value: unknown) =>
+      done(error && new RefusalError(BAD_JSON), value),
+    );
+  });
 }
 
 export async function createHttpApp(

@@ -1,0 +1,128 @@
+import { beforeAll, expect, it } from '@jest/globals';
+import { Validator } from '@seriousme/openapi-schema-validator';
+import { Ajv2020 } from 'ajv/dist/2020.js';
+import { Agent, Http, PASSWORD } from '../support/clients.js';
+import { useRoutes } from '../support/routes.js';
+import { firstCampaign, useWorld } from '../support/world.js';
+import { operationsOf } from './wrong-input.js';
+
+const routesOf = useRoutes();
+const world = useWorld();
+const ajv = new Ajv2020({ strict: false, validateFormats: false });
+let document;
+
+beforeAll(async () => {
+  document = await new Http(world.url).ok('GET', '/openapi.json');
+});
+
+function expectToFit(label: string, schema: object, value: unknown) {
+  ajv.validate({ ...schema, components: document.components }, value);
+  expect({ label, errors: ajv.errors }).toEqual({ label, errors: null });
+}
+
+it('is valid OpenAPI 3.1', async () => {
+  const validator = new Validator();
+  expect(await validator.validate(structuredClone(document))).toEqual({ valid: true });
+  expect(validator.version).toBe('3.1');
+});
+
+it('lists every route but the pages, with its access and path parameters', () => {
+  const served = routesOf(world.nodes[0]).filter(({ url }) => !url.startsWith('/app'));
+  const described = operationsOf(document).map(
+    ({ method, path, description, parameters = [] }) => ({
+      method,
+      url: parameters.reduce((url, { name }) => url.replace(`{${name}}`, `:${name}`), path),
+      access: /^Access: `(\w+)`/.exec(description)?.[1],
+    }),
+  );
+  expect(new Set(described)).toEqual(new Set(served));
+});
+
+it('says that an allowance needs both of its limits', () => {
+  const { schema } = document.paths['/v1/policy'].put.requestBody.content['application/json'];
+  expect(schema.properties.allowances.items.required).toEqual([
+    'currency',
+    'threshold',
+    'dailyCap',
+  ]);
+});
+
+it('describes the real request and reply of every REST route', async () => {
+  const untried = new Set(operationsOf(document).map(({ name }) => name));
+  async function call(caller: Http, name: string, { id = '', body } = {}, status?: number) {
+    const { method, path, requestBody, responses } = operationsOf(document).find(
+      (o) => o.name === name,
+    );
+    const reply = await caller.send(method, path.replace(/\{\w+\}/, id), body);
+    expect([name, reply.status]).toEqual([name, status ?? Number(Object.keys(responses)[0])]);
+    if (!status) untried.delete(name);
+    if (body) expectToFit(name, requestBody.content['application/json'].schema, body);
+    const { content } = responses[status ? 'default' : reply.status];
+    const type = reply.headers.get('content-type')?.split(';')[0];
+    expect([name, Object.keys(content ?? {})]).toEqual([name, type ? [type] : []]);
+    if (type) expectToFit(name, content[type].schema, reply.body);
+    if (path.startsWith('/v1/')) {
+      expect(reply.headers.get('cache-control')).toBe('no-store');
+      expect(reply.headers.get('x-content-type-options')).toBe('nosniff');
+    }
+    return reply.body;
+  }
+
+  const anyone = new Http(world.url);
+  const login = { email: 'owner@example.com', password: PASSWORD };
+  await call(anyone, 'POST /v1/auth/signup', { body: { ...login, tenantName: 'Acme' } });
+  const { refreshToken } = await call(anyone, 'POST /v1/auth/login', { body: login });
+  const session = await call(anyone, 'POST /v1/auth/refresh', { body: { refreshToken } });
+  const owner = new Http(world.url, session.accessToken);
+  await call(owner, 'POST /v1/connections', { body: { platform: 'google_ads', sandbox: true } });
+  const key = await call(owner, 'POST /v1/keys', { body: { name: 'agent', access: 'write' } });
+  const agent = new Agent(world.url, key.key, key.id);
+
+  const campaign = await firstCampaign(agent);
+  const propose = (amount: string) =>
+    call(agent, 'POST /v1/tools/{name}', { id: 'adjust_budget', body: campaign.budget(amount) });
+  const decide = (verb: string, { id }, body: object) =>
+    call(owner, `POST /v1/approvals/{id}/${verb}`, { id, body });
+  await decide('reject', await propose('60'), { version: 1, reason: 'Too much' });
+  const edited = await decide('edit', await propose('61'), { version: 1, args: { amount: '62' } });
+  await decide('approve', edited, { version: 2 });
+  await agent.result('get_approval', { approvalId: edited.id, waitSeconds: 20 });
+  await call(
+    owner,
+    'POST /v1/approvals/{id}/settle',
+    { id: edited.id, body: { outcome: 'failed' } },
+    409,
+  );
+  await call(anyone, 'GET /v1/balance', {}, 401);
+
+  const allowances = [{ currency: 'USD', threshold: '1', dailyCap: '2' }];
+  await call(owner, 'PUT /v1/policy', { body: { allowances } });
+  await call(owner, 'PUT /v1/freeze');
+  await call(owner, 'DELETE /v1/freeze');
+  const invite = () => call(owner, 'POST /v1/invitations', { body: { role: 'viewer' } });
+  const join = async (email: string) =>
+    call(anyone, 'POST /v1/auth/join', {
+      body: { ...login, email, token: (await invite()).token },
+    });
+  const [heir, leaver, invitation] = [
+    await join('a@example.com'),
+    await join('b@example.com'),
+    await invite(),
+  ];
+
+  for (const { name, method, security } of operationsOf(document)) {
+    if (method === 'GET') await call(security?.[0].apiKey ? agent : owner, name, { id: edited.id });
+  }
+
+  await call(owner, 'DELETE /v1/invitations/{id}', invitation);
+  await call(owner, 'DELETE /v1/keys/{id}', key);
+  await call(owner, 'PATCH /v1/members/{id}', { id: leaver.memberId, body: { role: 'admin' } });
+  await call(owner, 'DELETE /v1/members/{id}', { id: leaver.memberId });
+  await call(owner, 'POST /v1/members/{id}/transfer-ownership', { id: heir.memberId });
+  await call(anyone, 'POST /v1/auth/logout', { body: { refreshToken: session.refreshToken } });
+
+  // MCP has a conformance suite. Settling needs an unknown outcome, and answers as approving does.
+  expect(untried).toEqual(
+    new Set(['POST /mcp', 'POST /mcp/{key}', 'POST /v1/approvals/{id}/settle']),
+  );
+});
