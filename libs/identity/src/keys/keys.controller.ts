@@ -14,6 +14,8 @@ import { CurrentCaller } from '../access/access.guard.js';
 import type { Key, WithAccess } from '../access/access.slice.js';
 import { ApiKeys } from './api-keys.js';
 
+const END_OF_RFC_3339_MS = Date.UTC(10_000, 0);
+
 const scopeList = z.array(idSchema).min(1, 'must not be empty; leave it out for all').max(1_000);
 
 const newKeySchema = z.strictObject({
@@ -21,7 +23,10 @@ const newKeySchema = z.strictObject({
   access: z.enum(['read', 'write']).default('read'),
   platforms: scopeList.nullish(),
   accountIds: scopeList.nullish(),
-  expiresAt: z.iso.datetime({ offset: true }).nullish(),
+  expiresAt: z.iso
+    .datetime({ offset: true })
+    .refine((time) => !(Date.parse(time) >= END_OF_RFC_3339_MS), 'must be before the year 10000')
+    .nullish(),
 });
 
 const keySchema = z.object({

@@ -2,7 +2,7 @@ import { Body, Controller, Post, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { Endpoint, idSchema } from '#libs/http';
-import { currencySchema } from '#libs/kernel';
+import { currencySchema, orThrow } from '#libs/kernel';
 import { Enrolment } from './enrolment.js';
 import { type Session, Sessions, sessionSchema } from './sessions.js';
 import { Throttle } from './throttle.js';
@@ -70,7 +70,7 @@ export class AuthController {
     const membership = await this.throttle.signIn(body.email, request.ip, () =>
       this.sessions.authenticate(body.email, body.password, body.tenantId),
     );
-    return this.sessions.open(membership);
+    return this.sessions.open(orThrow(membership));
   }
 
   @Post('refresh')

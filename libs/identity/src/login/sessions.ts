@@ -51,7 +51,11 @@ export class Sessions {
     this.logins = new Logins(database);
   }
 
-  async authenticate(email: string, password: string, tenantId?: string): Promise<Membership> {
+  async authenticate(
+    email: string,
+    password: string,
+    tenantId?: string,
+  ): Promise<Membership | Refusal> {
     const logins = await this.logins.withEmail(email, tenantId);
     if (logins.length === 0) await verify(await this.decoyHash, password);
     const matches: (Membership & { tenantName: string | null })[] = [];
@@ -61,11 +65,11 @@ export class Sessions {
       if (roles.has(login.memberId)) matches.push({ ...login, tenantName });
     }
     const [only] = matches;
-    if (!only) throw new RefusalError(WRONG_CREDENTIALS);
+    if (!only) return WRONG_CREDENTIALS;
     if (matches.length === 1) return { tenantId: only.tenantId, memberId: only.memberId };
     const choices = matches.map((match) => `${match.tenantId} (${match.tenantName})`).join(', ');
     const message = `tenantId: this login opens several tenants. Name one of ${choices}.`;
-    throw new RefusalError(new Refusal(409, 'tenant_required', message));
+    return new Refusal(409, 'tenant_required', message);
   }
 
   async open({ tenantId, memberId }: Membership): Promise<Session> {

@@ -1,9 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { RateLimiterPostgres, RateLimiterRes } from 'rate-limiter-flexible';
 import { Database } from '#libs/database';
-import { Refusal, RefusalError, SECOND_MS, sha256 } from '#libs/kernel';
+import { orThrow, Refusal, SECOND_MS, sha256 } from '#libs/kernel';
 
 const WINDOW_SECONDS = 15 * 60;
+const SAFE_MARGIN_SECONDS = 60;
+
+type Count = readonly [limiter: RateLimiterPostgres, key: string];
 
 /** Limits password guessing. The counts are in PostgreSQL, so they hold across nodes and restarts. */
 @Injectable()
@@ -31,35 +34,51 @@ export class Throttle {
     this.enrolments = limiter('enrol', 200);
   }
 
-  /** Counts the attempt before it runs, so that parallel guesses gain nothing. Success is refunded. */
+  /**
+   * Counts the attempt before it runs, so that parallel guesses gain nothing, and takes the count
+   * back unless the password proved wrong.
+   */
   async signIn<Result>(
     email: string,
     address: string,
-    attempt: () => Promise<Result>,
-  ): Promise<Result> {
-    const counts = [
+    attempt: () => Promise<Result | Refusal>,
+  ): Promise<Result | Refusal> {
+    const counts: Count[] = [
       [this.byEmailAndAddress, sha256(`${email} ${address}`)],
       [this.byAddress, sha256(address)],
       [this.byEmail, sha256(email)],
-    ] as const;
-    for (const [limiter, key] of counts) await count(limiter, key);
-    const result = await attempt();
-    for (const [limiter, key] of counts) await limiter.reward(key);
-    return result;
+    ];
+    for (const [index, count] of counts.entries()) {
+      const refusal = await take(count);
+      if (!refusal) continue;
+      // A refund that landed in the next window would buy a guess there.
+      if ((refusal.retryAfterSeconds ?? 0) > SAFE_MARGIN_SECONDS) {
+        await refund(counts.slice(0, index + 1));
+      }
+      return refusal;
+    }
+    const outcome = await attempt();
+    if (!(outcome instanceof Refusal && outcome.status === 401)) await refund(counts);
+    return outcome;
   }
 
-  enrol(address: string): Promise<void> {
-    return count(this.enrolments, sha256(address));
+  async enrol(address: string): Promise<void> {
+    orThrow(await take([this.enrolments, sha256(address)]));
   }
 }
 
-async function count(limiter: RateLimiterPostgres, key: string): Promise<void> {
+async function take([limiter, key]: Count): Promise<Refusal | undefined> {
   try {
     await limiter.consume(key);
+    return undefined;
   } catch (error) {
     if (!(error instanceof RateLimiterRes)) throw error;
     const seconds = Math.ceil(error.msBeforeNext / SECOND_MS);
     const message = `Too many attempts. Try again in ${seconds} seconds.`;
-    throw new RefusalError(new Refusal(429, 'too_many_attempts', message, seconds));
+    return new Refusal(429, 'too_many_attempts', message, seconds);
   }
+}
+
+async function refund(counts: readonly Count[]): Promise<void> {
+  for (const [limiter, key] of counts) await limiter.reward(key);
 }
