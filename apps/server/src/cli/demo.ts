@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { startSandbox } from '#sandbox';
 import { loadConfig } from '../config.js';
 import { startServer } from '../server.js';
@@ -52,7 +53,7 @@ export async function demo(options: DemoOptions): Promise<void> {
   const login = await claimDemoFolder(config.DATA_DIR);
   const sandbox = config.SANDBOX_URL
     ? { url: config.SANDBOX_URL, close: (): Promise<void> => Promise.resolve() }
-    : await startSandbox({ port: 0 });
+    : await startSandbox({ port: 0, stateFile: join(config.DATA_DIR, 'sandbox.state') });
   try {
     const server = await startServer({ ...config, SANDBOX_URL: sandbox.url }, { isDemo: true });
     try {

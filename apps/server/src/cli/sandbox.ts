@@ -1,10 +1,14 @@
 import { startSandbox } from '#sandbox';
-import { loadConfig } from '../config.js';
+import { loadConfig, StartupError } from '../config.js';
 import { stopSignal } from './stop-signal.js';
 
 export async function sandbox({ port }: { readonly port: string }): Promise<void> {
   const stopped = stopSignal();
-  const running = await startSandbox({ port: loadConfig({ PORT: port }).PORT });
+  const { PORT } = loadConfig({ PORT: port });
+  const running = await startSandbox({ port: PORT }).catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EADDRINUSE') throw error;
+    throw new StartupError(`Port ${PORT} is taken. Choose another with --port.`);
+  });
   console.log(`The sandbox is running at ${running.url}`);
   await stopped;
   await running.close();

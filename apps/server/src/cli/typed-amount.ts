@@ -7,9 +7,12 @@ const THOUSANDS_OR_FRACTION = /^[1-9]\d{0,2}[.,]\d{3}$/;
 
 /** Reads an amount as people type it, such as "1 500,50" or "1,500.50", into a plain decimal. */
 export function parseTypedAmount(typed: string): string | Refusal {
-  const text = typed.normalize('NFKC').trim();
+  // Folds wide digits and typographic spaces, but not "²", which would turn 10² into 102.
+  const text = typed.replace(/[\s\uFF0C-\uFF19]/g, (mark) => mark.normalize('NFKC')).trim();
   if (THOUSANDS_OR_FRACTION.test(text)) {
-    const [thousands, fraction] = [text.replace(/[.,]/, ''), `${text.replace(',', '.')}0`];
+    const thousands = text.replace(/[.,]/, '');
+    // With any number of decimals but three, it can be read only one way.
+    const fraction = (text.endsWith('0') ? text.slice(0, -1) : `${text}0`).replace(',', '.');
     return invalidInput(
       `"${text}" is ambiguous: the mark could separate thousands or decimals. ` +
         `Write ${thousands} or ${fraction}.`,

@@ -1,0 +1,127 @@
+import { expect, it } from '@jest/globals';
+import { firstCampaign, useWorld } from '../support/world.js';
+import { approvals, expectFailure, scriptedTool, UNSAFE_CHARACTER } from './harness.js';
+
+const world = useWorld({ tools: [scriptedTool] });
+const reason = 'It converts well';
+
+async function proposeBudget() {
+  const { owner, agent } = await world.newTenant();
+  const campaign = await firstCampaign(agent);
+  const approval = await agent.result('adjust_budget', campaign.budget('75'));
+  const current = () => owner.ok('GET', `/v1/approvals/${approval.id}`);
+  return { owner, agent, campaign, approval, id: approval.id as string, current };
+}
+
+it('approves, waits, and reports the one write', async () => {
+  const { owner, campaign, id } = await proposeBudget();
+  const run = await approvals(owner, 'approve', id.slice(0, 8), '--version', '1');
+  expect(run).toMatchObject({ code: 0, stdout: expect.stringContaining('It succeeded.') });
+  expectFailure(await approvals(owner, 'approve', id, '--version', '1'), 'no longer pending');
+  expect(await world.writesTo(campaign.id)).toHaveLength(1);
+});
+
+it.each([['approve'], ['reject', '--reason', 'No'], ['edit', 'amount=70']])(
+  'does not %s without the version that is current',
+  async (verb, ...rest) => {
+    const { owner, approval, id, current } = await proposeBudget();
+    await owner.decide('edit', approval, { args: { amount: '500' } });
+    expectFailure(await approvals(owner, verb, id, ...rest), 'give --version');
+    const outdated = await approvals(owner, verb, id, ...rest, '--version', '1');
+    expectFailure(outdated, 'is at version 2, not 1');
+    expect(await current()).toMatchObject({ status: 'pending', version: 2 });
+  },
+);
+
+it('fails when the approval goes stale', async () => {
+  const { owner, campaign, id } = await proposeBudget();
+  const edit = { platform: 'google_ads', campaignId: campaign.id, budgetAmount: '55' };
+  await world.control('POST', 'edits', edit);
+  const run = await approvals(owner, 'approve', id, '--version', '1', '--json');
+  expectFailure(run, 'It went stale, and nothing was changed');
+  expect(JSON.parse(run.stdout).status).toBe('stale');
+});
+
+it("fails with the platform's words, cleaned, when the write fails", async () => {
+  const { owner, agent } = await world.newTenant();
+  const { id } = await agent.result('scripted', { outcome: 'failed', reason });
+  const run = await approvals(owner, 'approve', id, '--version', '1');
+  expectFailure(run, 'It failed, and nothing was changed. The platform said');
+  expect(run.stderr).not.toMatch(UNSAFE_CHARACTER);
+});
+
+it('says what holds an approved write up, and can still take it back', async () => {
+  const { owner, id, current } = await proposeBudget();
+  await owner.ok('PUT', '/v1/freeze');
+  const { code, stdout } = await approvals(owner, 'approve', id, '--version', '1', '--wait', '0');
+  expect(code).toBe(0);
+  expect(stdout).toContain('the server will make the change by itself. Writes are frozen.');
+  await approvals(owner, 'reject', id, '--version', '1', '--reason', 'On second thought');
+  expect(await current()).toMatchObject({ status: 'rejected' });
+});
+
+it('rejects only with a reason, which the agent gets', async () => {
+  const { owner, agent, id } = await proposeBudget();
+  expectFailure(await approvals(owner, 'reject', id, '--version', '1'), 'Give --reason');
+  const run = await approvals(owner, 'reject', id, '--version', '1', '--reason', 'Too much');
+  expect(run.code).toBe(0);
+  expect(await agent.result('get_approval', { approvalId: id })).toMatchObject({
+    status: 'rejected',
+    decision: { reason: 'Too much' },
+  });
+});
+
+it('edits an amount as it was typed, and leaves the approval pending', async () => {
+  const { owner, id, current } = await proposeBudget();
+  const edit = (...args: string[]) => approvals(owner, 'edit', id, '--version', '1', ...args);
+  expectFailure(await edit('amount=1,500'), '"1,500" is ambiguous');
+  expectFailure(await edit('--args', '{"campaignId":"1"}'), 'not aim at something else');
+
+  const { stdout } = await edit('amount=1 500,50', '--note', 'For the launch');
+  expect(stdout).toContain('50.00 USD daily -> 1500.50 USD daily');
+  expect(stdout).toMatch(/Agent asked +amount 75\n/);
+  expect(stdout).toContain(`approve ${id.slice(0, 8)} --version 2`);
+  expect(await current()).toMatchObject({
+    status: 'pending',
+    version: 2,
+    reason,
+    args: { amount: '1500.5' },
+    edits: [{ note: 'For the launch' }],
+  });
+});
+
+it('edits one row of bids and drops another', async () => {
+  const { owner, agent } = await world.newTenant();
+  const { target } = await firstCampaign(agent);
+  const { accountId, campaignId } = target;
+  const { groups } = await agent.result('get_campaign', { accountId, campaignId });
+  const bids = groups.map(({ id }: { id: string }) => ({ groupId: id, amount: '3' }));
+  const { id } = await agent.result('adjust_bid', { ...target, bids, currency: 'USD' });
+
+  const edits = ['--drop', 'bids.0', 'bids.1.amount=1,20'];
+  const { stdout } = await approvals(owner, 'edit', id, ...edits, '--version', '1', '--json');
+  expect(JSON.parse(stdout).args.bids).toEqual([{ groupId: groups[1].id, amount: '1.2' }]);
+});
+
+it('lets a viewer look but not decide', async () => {
+  const { owner, id, current } = await proposeBudget();
+  const viewer = await owner.invite('viewer');
+  expect((await approvals(viewer, 'show', id)).code).toBe(0);
+  expectFailure(await approvals(viewer, 'approve', id, '--version', '1'), 'viewer role lacks');
+  expect(await current()).toMatchObject({ status: 'pending' });
+});
+
+it('explains an unknown outcome, and settles it once the write can no longer land', async () => {
+  const { owner, agent } = await world.newTenant();
+  const { id } = await agent.result('scripted', { outcome: 'unknown', reason });
+  const run = await approvals(owner, 'approve', id, '--version', '1');
+  expectFailure(run, 'may or may not have landed. It will not be sent again.', 2);
+  expectFailure(await approvals(owner, 'settle', id, 'failed'), 'may still be on its way');
+
+  world.clock.advance(60_000);
+  expect((await approvals(owner, 'settle', id, 'failed', '--note', 'Not there')).code).toBe(0);
+  expect(await owner.ok('GET', `/v1/approvals/${id}`)).toMatchObject({
+    status: 'failed',
+    result: { message: 'Not there' },
+  });
+});

@@ -1,0 +1,58 @@
+import { readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it } from '@jest/globals';
+import { Agent, Http } from '../support/clients.js';
+import { runCli, startCli, tempFolder } from '../support/process.js';
+import { firstCampaign } from '../support/world.js';
+import { expectFailure, useDeadPort } from './harness.js';
+
+const deadPort = useDeadPort();
+
+it('runs a demo that resumes, and whose printed login decides what its key proposed', async () => {
+  const sandbox = startCli(['sandbox', '--port', '0']);
+  const args = ['demo', '--port', '0', '--data-dir', tempFolder()];
+  const first = startCli([...args, '--json']);
+  const ready = JSON.parse((await first.lines(1))[0]!);
+  const { url, email, password, apiKey } = ready;
+  expect(Object.keys(ready)).toEqual(['url', 'email', 'password', 'apiKey', 'sandboxUrl']);
+  const agent = new Agent(url, apiKey, '');
+  const campaign = await firstCampaign(agent);
+  const { id } = await agent.result('adjust_budget', campaign.budget('75'));
+
+  const { accessToken } = await new Http(url).ok('POST', '/v1/auth/login', { email, password });
+  // Refused before they are read. They are incomplete, so that they could lead nowhere anyway.
+  const real = { platform: 'google_ads', credentials: {} };
+  const refusal = await new Http(url, accessToken).send('POST', '/v1/connections', real);
+  expect(refusal.body.code).toBe('real_connections_disabled');
+  expect(await first.kill('SIGTERM')).toMatchObject({
+    code: 0,
+    stdout: `${JSON.stringify(ready)}\n`,
+  });
+
+  const sandboxUrl = (await sandbox.lines(1))[0]!.split(' ').at(-1)!;
+  const second = startCli([...args, '--sandbox-url', sandboxUrl]);
+  const welcome = (await second.lines(14)).join('\n');
+  expect(welcome).toContain(`Bearer ${apiKey}`);
+  expect(welcome).toContain(`Password: ${password}`);
+  const login = /countersign approvals watch (.*)/.exec(welcome)![1]!.split(' ');
+  const approve = ['approvals', 'approve', id, '--version', '1', ...login];
+  expect((await runCli(approve, { stdin: password })).stdout).toContain('It succeeded.');
+
+  expect((await second.kill('SIGINT')).code).toBe(0);
+  const { items } = await new Http(sandboxUrl).ok('GET', '/_sandbox/writes');
+  expect(items).toMatchObject([{ operation: 'set_budget', targetId: campaign.id }]);
+  expect((await sandbox.kill('SIGTERM')).code).toBe(0);
+}, 120_000);
+
+it("runs no demo in a real server's folder, and leaves it unmarked", async () => {
+  const dataDir = tempFolder();
+  writeFileSync(join(dataDir, 'secrets.json'), '{}');
+  const run = await runCli(['demo', '--port', '0', '--data-dir', dataDir]);
+  expectFailure(run, "holds a real server's data");
+  expect(readdirSync(dataDir)).toEqual(['secrets.json']);
+});
+
+it("says that the sandbox's port is taken", async () => {
+  const port = await deadPort();
+  expectFailure(await runCli(['sandbox', '--port', port]), `Port ${port} is taken`);
+});
