@@ -12,7 +12,12 @@ export default {
   globalTeardown: './test/setup/stop-postgres.mjs',
 
   extensionsToTreatAsEsm: ['.ts'],
-  moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },
+  moduleNameMapper: {
+    '^(\\.{1,2}/.*)\\.js$': '$1',
+    // The MCP clients use these, which answer our "source" condition with their own TypeScript.
+    '^(eventsource|eventsource-parser)$': '<rootDir>/node_modules/$1/dist/index.js',
+    '^eventsource-parser/stream$': '<rootDir>/node_modules/eventsource-parser/dist/stream.js',
+  },
   transformIgnorePatterns: [`^(?!.*/node_modules/${esmOnly}/).*/node_modules/`, '<rootDir>/dist/'],
   transform: {
     '/node_modules/.*\\.js$': ['@swc/jest', { module: { type: 'commonjs' } }],

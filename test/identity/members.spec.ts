@@ -26,7 +26,7 @@ describe('an invitation', () => {
     );
     expect(replies.filter(({ status }) => status !== 201)).toMatchObject(Array(3).fill(INVALID));
     expect(await join(invitation)).toMatchObject(INVALID);
-    expect(Object.values(await rolesIn(owner)).toSorted()).toEqual(['approver', 'owner']);
+    expect(new Set(Object.values(await rolesIn(owner)))).toEqual(new Set(['approver', 'owner']));
     const { tenantId } = owner.session;
     expect(
       await world.sql.query('SELECT 1 FROM logins WHERE tenant_id = $1', [tenantId]),

@@ -11,12 +11,17 @@ function fromText(text: string): unknown {
   }
 }
 
-/**
- * Undoes what MCP clients do to arguments: other types sent as JSON text, ids sent as numbers, and
- * null sent for "not set". Anything else is left for validation to refuse.
- */
-export function repairArguments(value: unknown, schema: JsonSchema): unknown {
-  const { type, properties, items } = schema;
+/** The forms that a value may take. A nullable field has two. */
+function formsOf(schema: JsonSchema): JsonSchema[] {
+  const { anyOf, type } = schema;
+  if (anyOf) return anyOf.flatMap(formsOf);
+  return Array.isArray(type) ? type.map((each) => ({ ...schema, type: each })) : [schema];
+}
+
+const allowsNull = (schema: JsonSchema): boolean =>
+  formsOf(schema).some(({ type }) => type === 'null');
+
+function repairAs(value: unknown, { type, properties, items }: JsonSchema): unknown {
   // An unsafe integer has already lost digits, so it must not become an id.
   if (type === 'string') return Number.isSafeInteger(value) ? String(value) : value;
   const parsed = typeof value === 'string' && type !== undefined ? fromText(value) : value;
@@ -24,10 +29,22 @@ export function repairArguments(value: unknown, schema: JsonSchema): unknown {
     return parsed.map((item) => repairArguments(item, items));
   }
   if (!isRecord(parsed) || !properties) return parsed;
-  const repaired = Object.entries(parsed).flatMap(([name, item]): [string, unknown][] => {
+  const fields = Object.entries(parsed).flatMap(([name, item]): [string, unknown][] => {
     const property = Object.hasOwn(properties, name) ? properties[name] : undefined;
     if (!isRecord(property)) return [[name, item]];
-    return item === null ? [] : [[name, repairArguments(item, property)]];
+    const repaired = repairArguments(item, property);
+    return repaired === null && !allowsNull(property) ? [] : [[name, repaired]];
   });
-  return Object.fromEntries(repaired);
+  return Object.fromEntries(fields);
+}
+
+/**
+ * Undoes what MCP clients do to arguments: other types sent as JSON text, ids sent as numbers, and
+ * null sent for "not set". Anything else is left for validation to refuse.
+ */
+export function repairArguments(value: unknown, schema: JsonSchema): unknown {
+  if (typeof schema.type === 'string') return repairAs(value, schema);
+  const [only, another] = formsOf(schema).filter(({ type }) => type !== 'null');
+  // Where several types would do, there is no telling which was meant.
+  return only && !another ? repairAs(value, only) : value;
 }
