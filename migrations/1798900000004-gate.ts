@@ -8,13 +8,17 @@ export class Gate1798900000004 implements MigrationInterface {
         id text COLLATE "C" NOT NULL,
         revision bigint NOT NULL,
         key_id text COLLATE "C" NOT NULL,
+        lane text COLLATE "C" NOT NULL,
         status text COLLATE "C" NOT NULL,
+        ended_revision bigint,
+        ended_at_ms bigint,
         approval json NOT NULL,
         PRIMARY KEY (tenant_id, id)
       );
       CREATE INDEX ON approvals (tenant_id, revision);
       CREATE INDEX ON approvals (tenant_id, status, revision);
       CREATE INDEX ON approvals (tenant_id, key_id, revision);
+      CREATE INDEX ON approvals (tenant_id, ended_revision) WHERE status = 'succeeded';
       CREATE TABLE tool_calls (
         tenant_id text COLLATE "C" NOT NULL,
         revision bigint NOT NULL,

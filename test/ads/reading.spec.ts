@@ -79,7 +79,7 @@ describe('requests', () => {
     ['secret', 'secret'],
     ['', undefined],
   ])('send a developer token of %p as %p', async (developerToken, header) => {
-    const other = await startRig({ google: { developerToken } });
+    const other = await startRig({ google: { GOOGLE_ADS_DEVELOPER_TOKEN: developerToken } });
     await other.close();
     expect(other.tap.seen.at(-1)!.headers['developer-token']).toBe(header);
   });

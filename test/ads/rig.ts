@@ -1,10 +1,13 @@
-import { randomUUID } from 'node:crypto';
+import { randomBytes, randomUUID } from 'node:crypto';
+import { Database, SecretBox } from '#libs/database';
 import type { ReadTool, WriteTool } from '#libs/gate';
 import { orThrow, Refusal, validate } from '#libs/kernel';
 import { startSandbox } from '#sandbox';
 import { adAccountsSlice } from '../../libs/ads/src/connections/connections.slice.js';
+import { TokenStore } from '../../libs/ads/src/connections/token-store.js';
 import { googleAds } from '../../libs/ads/src/google-ads/google-ads.platform.js';
 import { AdTools } from '../../libs/ads/src/tools/ad-tools.js';
+import { createMigratedDatabase } from '../support/database.js';
 import { WireTap } from './wire-tap.js';
 
 export type Rig = Awaited<ReturnType<typeof startRig>>;
@@ -14,18 +17,15 @@ export async function startRig({ pageRows = undefined as number | undefined, goo
   let sandbox = await startSandbox({ port: 0, pageRows });
   const tap = new WireTap(sandbox.url);
   const base = `${await tap.listen()}/google_ads`;
-  const platform = googleAds({
-    apiVersion: 'v26',
-    apiUrl: base,
-    tokenUrl: `${base}/token`,
-    ...google,
-  });
-  const credentials = {
-    clientId: 'sandbox-client',
-    clientSecret: 'sandbox-secret',
-    refreshToken: `sandbox-${randomUUID()}`,
+  const platform = googleAds.create(googleAds.settingsSchema.parse(google));
+  const database = new Database(await createMigratedDatabase(), 2);
+  const tokens = new TokenStore(database, new SecretBox([randomBytes(32)]));
+  const grant = {
+    id: randomUUID(),
+    baseUrl: base,
+    credentials: googleAds.sandboxCredentials(randomUUID()),
+    tokens: tokens.keeperFor('tenant', 'connection'),
   };
-  const grant = { sandbox: false, credentials } as const;
   const { tools } = new AdTools({
     open: (_tenantId, account) => Promise.resolve(platform.open(grant, account)),
   });
@@ -94,7 +94,7 @@ export async function startRig({ pageRows = undefined as number | undefined, goo
       sandbox = await startSandbox({ port: 0, pageRows });
       tap.target = sandbox.url;
     },
-    close: () => Promise.all([platform.close(), tap.close(), sandbox.close()]),
+    close: () => Promise.all([platform.close(), tap.close(), sandbox.close(), database.close()]),
   };
 }
 

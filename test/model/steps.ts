@@ -164,7 +164,10 @@ export class Pair {
 
   private send(request: Request, claim: execution.Claim, outcome: string) {
     if (outcome.endsWith('applied')) this.model.values[request.dial] = request.amount;
-    const check = { hasLanded: outcome === 'lost-applied', lostReply: 'lost' };
+    const check = {
+      landing: outcome === 'lost-applied' ? { details: {} } : undefined,
+      lostReply: 'lost',
+    };
     const sent = { outcome, message: 'm', details: {} } as Parameters<
       typeof execution.recordOutcome
     >[2];

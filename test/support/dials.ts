@@ -62,7 +62,7 @@ export class Dials {
       this.values.set(plan.dial, plan.amount);
       return { outcome: 'applied', details: {} };
     },
-    verify: async (plan) => this.valueOf(plan.dial) === plan.amount,
+    verify: async (plan) => (this.valueOf(plan.dial) === plan.amount ? { details: {} } : undefined),
   };
 
   readonly tools = [this.read, this.write];

@@ -49,8 +49,9 @@ export class World {
       SEND_TIMEOUT_MS: '1500',
       SANDBOX_URL: this.sandbox.url,
       // "Real" connections reach the emulator too, so that no test can leave the machine.
-      GOOGLE_ADS_API_URL: `${this.sandbox.url}/google_ads`,
-      GOOGLE_ADS_TOKEN_URL: `${this.sandbox.url}/google_ads/token`,
+      GOOGLE_ADS_BASE_URL: `${this.sandbox.url}/google_ads`,
+      YANDEX_DIRECT_BASE_URL: `${this.sandbox.url}/yandex_direct`,
+      VK_ADS_BASE_URL: `${this.sandbox.url}/vk_ads`,
       LOG_LEVEL: process.env.LOG_LEVEL ?? 'silent',
       ...this.options.env,
       ...env,

@@ -1,18 +1,14 @@
 import type { FastifyPluginCallback } from 'fastify';
 import type { Faults } from './control/faults.js';
-
-export interface AppliedWrite {
-  readonly platform: string;
-  readonly operation: string;
-  readonly targetId: string;
-  /** The platform's own address of what changed. */
-  readonly resourceName: string;
-}
+import type { Memory } from './memory.js';
 
 export interface EmulatorContext {
   readonly faults: Faults;
-  readonly writes: AppliedWrite[];
+  readonly memory: Memory;
+  /** Shrinks the platforms' pages, so that a small account exercises paging. */
   readonly pageRows?: number;
+  /** Plain active campaigns added to each world's first account, for trials at scale. */
+  readonly extraCampaigns?: number;
 }
 
 export interface Emulator {

@@ -1,15 +1,18 @@
 import { fastify } from 'fastify';
 import { controlRoutes } from './control/control.routes.js';
 import { Faults } from './control/faults.js';
-import type { AppliedWrite } from './emulator.js';
+import type { EmulatorContext } from './emulator.js';
 import { googleAdsEmulator } from './google-ads/google-ads.emulator.js';
+import { Memory } from './memory.js';
 
-interface SandboxOptions {
+const EMULATORS = [googleAdsEmulator];
+
+interface SandboxOptions extends Pick<EmulatorContext, 'pageRows' | 'extraCampaigns'> {
   /** 0 picks a free port. */
   readonly port: number;
   readonly host?: string;
-  /** Shrinks the platforms' pages, so that a small account exercises paging. */
-  readonly pageRows?: number;
+  /** Keeps the accounts and the list of writes across restarts. */
+  readonly stateFile?: string;
 }
 
 export interface Sandbox {
@@ -18,14 +21,13 @@ export interface Sandbox {
 }
 
 export async function startSandbox(options: SandboxOptions): Promise<Sandbox> {
-  const { port, host = '127.0.0.1', pageRows } = options;
-  const faults = new Faults();
-  const writes: AppliedWrite[] = [];
-  const emulators = [googleAdsEmulator({ faults, writes, pageRows })];
+  const { port, host = '127.0.0.1', stateFile, ...sizes } = options;
+  const context = { faults: new Faults(), memory: new Memory(stateFile), ...sizes };
+  const emulators = EMULATORS.map((create) => create(context));
 
   // A request held by `hang_after_write` would otherwise keep the server open for ever.
   const app = fastify({ forceCloseConnections: true });
-  await app.register(controlRoutes({ emulators, faults, writes }), { prefix: '/_sandbox' });
+  await app.register(controlRoutes({ ...context, emulators }), { prefix: '/_sandbox' });
   for (const { platform, routes } of emulators) {
     await app.register(routes, { prefix: `/${platform}` });
   }

@@ -74,12 +74,8 @@ export class AppModule {
     const ads = AdsModule.register({
       sandboxUrl: config.SANDBOX_URL,
       allowRealConnections: !parts.isDemo,
-      google: {
-        apiVersion: config.GOOGLE_ADS_API_VERSION,
-        apiUrl: config.GOOGLE_ADS_API_URL,
-        tokenUrl: config.GOOGLE_ADS_TOKEN_URL,
-        developerToken: config.GOOGLE_ADS_DEVELOPER_TOKEN,
-      },
+      publicUrl,
+      settings: config,
     });
     return { module: AppModule, global: true, imports: [ads], providers, exports: providers };
   }

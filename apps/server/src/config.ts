@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import { amountSchema, Refusal, validate } from '#libs/kernel';
+import { adSettings } from '#libs/ads';
+import { amountSchema, httpUrlSchema, Refusal, validate } from '#libs/kernel';
 import { BILLING_CURRENCIES } from '#libs/ledger';
 
 const wholeNumber = (least: number, most: number): z.ZodType<number, string> => {
@@ -12,10 +13,6 @@ const wholeNumber = (least: number, most: number): z.ZodType<number, string> => 
     .refine((value) => value >= least && value <= most, message);
 };
 
-const httpUrl = z
-  .url({ protocol: /^https?$/, error: 'must be a URL that starts with http:// or https://' })
-  .transform((url) => url.replace(/\/+$/, ''));
-
 export const encryptionKeysSchema = z
   .string()
   .regex(
@@ -23,10 +20,10 @@ export const encryptionKeysSchema = z
     'must be keys of 64 hex digits, with commas between them',
   );
 
-const settingsSchema = z.object({
+const ownSettingsSchema = z.object({
   HOST: z.string().default('127.0.0.1'),
   PORT: wholeNumber(0, 65_535).default(3000),
-  PUBLIC_URL: httpUrl.optional(),
+  PUBLIC_URL: httpUrlSchema.optional(),
   TRUST_PROXY: z.string().optional(),
   DATA_DIR: z
     .string()
@@ -47,14 +44,7 @@ const settingsSchema = z.object({
   STARTING_CREDIT: amountSchema.default('0'),
   UNPAID_CALLS_PER_MINUTE: wholeNumber(1, 1_000_000_000).default(3_000),
   SEND_TIMEOUT_MS: wholeNumber(100, 120_000).default(15_000),
-  SANDBOX_URL: httpUrl.optional(),
-  GOOGLE_ADS_API_VERSION: z
-    .string()
-    .regex(/^v\d+$/, 'must be a major version such as v26')
-    .default('v26'),
-  GOOGLE_ADS_API_URL: httpUrl.optional(),
-  GOOGLE_ADS_TOKEN_URL: httpUrl.optional(),
-  GOOGLE_ADS_DEVELOPER_TOKEN: z.string().optional(),
+  SANDBOX_URL: httpUrlSchema.optional(),
   LOG_LEVEL: z
     .string()
     .toLowerCase()
@@ -62,7 +52,9 @@ const settingsSchema = z.object({
     .default('info'),
 });
 
-export type Config = Readonly<z.infer<typeof settingsSchema>>;
+export type Config = Readonly<z.infer<typeof ownSettingsSchema>>;
+
+const settingsSchema = z.object({ ...adSettings, ...ownSettingsSchema.shape });
 
 /** A fault that the operator can mend. It is shown as one line, without a stack. */
 export class StartupError extends Error {}

@@ -3,12 +3,13 @@ import { AdsOptions } from './ads.options.js';
 import { ConnectionsController } from './connections/connections.controller.js';
 import { Connections } from './connections/connections.js';
 import { CredentialStore } from './connections/credential-store.js';
+import { TokenStore } from './connections/token-store.js';
 import { Platforms } from './platforms.js';
 import { AdTools } from './tools/ad-tools.js';
 
 @Module({
   controllers: [ConnectionsController],
-  providers: [Platforms, CredentialStore, Connections, AdTools],
+  providers: [Platforms, CredentialStore, TokenStore, Connections, AdTools],
   exports: [Connections, AdTools],
 })
 export class AdsModule {

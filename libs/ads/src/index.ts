@@ -1,4 +1,5 @@
 export { AdsModule } from './ads.module.js';
+export { adSettings } from './ads.options.js';
 export { adScopeDirectory } from './connections/ad-scope-directory.js';
 export { Connections } from './connections/connections.js';
 export { adAccountsSlice } from './connections/connections.slice.js';

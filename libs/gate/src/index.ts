@@ -1,4 +1,6 @@
 export type { ApprovalView } from './approvals/approval.view.js';
+export { cancelWaitingIn } from './approvals/ending.rules.js';
+export { ExecutedWrites } from './approvals/executed-writes.js';
 export { CallTool, type ToolResult, UNKNOWN_TOOL } from './calls/call-tool.handler.js';
 export { GateModule, gateProjections, gateSagas, gateSlices } from './gate.module.js';
 export { GateOptions } from './gate.options.js';

@@ -6,5 +6,6 @@ export * from './permission.js';
 export * from './refusal.js';
 export * from './text.js';
 export * from './time.js';
+export * from './url.js';
 export * from './validate.js';
 export * from './window.js';

@@ -28,7 +28,7 @@ const writeTool = {
         : { outcome: 'retry', message: 'It was too late to send.' },
     ),
   // There is no live state that could show the write.
-  verify: () => Promise.resolve(false),
+  verify: () => Promise.resolve(undefined),
 };
 
 function proposalFor(target) {

@@ -27,7 +27,7 @@ function describe(error: z.ZodError): string {
 export function controlRoutes(
   context: EmulatorContext & { readonly emulators: readonly Emulator[] },
 ): FastifyPluginCallback {
-  const { emulators, faults, writes } = context;
+  const { emulators, faults, memory } = context;
   const platformSchema = z.enum(emulators.map(({ platform }) => platform));
   const faultSchema = z.strictObject({
     platform: platformSchema,
@@ -47,7 +47,7 @@ export function controlRoutes(
       return problem(reply, error.statusCode, 'invalid_input', error.message);
     });
 
-    app.get('/writes', () => ({ items: writes, nextCursor: null }));
+    app.get('/writes', () => ({ items: memory.writes, nextCursor: null }));
 
     app.post('/faults', (request) => {
       const { platform, fault, count } = faultSchema.parse(request.body);
@@ -59,7 +59,10 @@ export function controlRoutes(
     app.post('/edits', (request, reply) => {
       const { platform, campaignId, budgetAmount } = editSchema.parse(request.body);
       const emulator = emulators.find((candidate) => candidate.platform === platform);
-      if (emulator?.editBudget(campaignId, budgetAmount)) return { platform, campaignId };
+      if (emulator?.editBudget(campaignId, budgetAmount)) {
+        memory.save();
+        return { platform, campaignId };
+      }
       return problem(reply, 404, 'campaign_not_found', 'campaignId: there is no such campaign');
     });
 

@@ -43,7 +43,7 @@ function authenticate(oauth: OAuth, { params, headers }: FastifyRequest<Route>):
 }
 
 function serveCall(
-  { faults, writes, pageRows }: EmulatorContext,
+  { faults, memory, pageRows }: EmulatorContext,
   session: Session,
   request: FastifyRequest<Route>,
   reply: FastifyReply,
@@ -64,11 +64,15 @@ function serveCall(
     session.expiresAtMs = 0;
     throw tokenExpired();
   }
-  for (const update of operations) {
-    update.apply();
-    const { operation, targetId, resourceName } = update;
-    writes.push({ platform: PLATFORM, operation, targetId: String(targetId), resourceName });
-  }
+  for (const update of operations) update.apply();
+  memory.record(
+    operations.map(({ operation, targetId, resourceName }) => ({
+      platform: PLATFORM,
+      operation,
+      targetId: String(targetId),
+      resourceName,
+    })),
+  );
   if (!fault) return { results: operations.map(({ resourceName }) => ({ resourceName })) };
   reply.hijack();
   if (fault === 'drop_reply_after_write') request.socket.destroy();
@@ -107,7 +111,7 @@ function addRoutes(app: FastifyInstance, oauth: OAuth, context: EmulatorContext)
 }
 
 export function googleAdsEmulator(context: EmulatorContext): Emulator {
-  const oauth = new OAuth();
+  const oauth = new OAuth(context.memory.worlds(PLATFORM));
   return {
     platform: PLATFORM,
     routes(app, _options, done) {

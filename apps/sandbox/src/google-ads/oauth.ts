@@ -30,8 +30,9 @@ export const tokenExpired = (): Failure =>
 
 /** Each refresh token is one Google user, with accounts that no other token can reach. */
 export class OAuth {
-  readonly worlds = new Map<string, World>();
   private readonly sessions = new Map<string, Session>();
+
+  constructor(readonly worlds: Map<string, World>) {}
 
   refresh(form: URLSearchParams): TokenReply {
     if (form.get('grant_type') !== 'refresh_token') {

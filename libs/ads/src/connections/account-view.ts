@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { AdAccount } from '../port/account.js';
-import { PLATFORM_IDS } from '../port/platform.js';
+import { PLATFORM_IDS } from '../registry.js';
 
 export const accountViewSchema = z
   .object({

@@ -1,5 +1,5 @@
 import type { ScopeDirectory } from '#libs/identity';
-import { PLATFORM_IDS } from '../port/platform.js';
+import { PLATFORM_IDS } from '../registry.js';
 import { accountsOf } from './connections.slice.js';
 
 export const adScopeDirectory: ScopeDirectory = {

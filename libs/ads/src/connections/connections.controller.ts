@@ -4,7 +4,7 @@ import { Endpoint } from '#libs/http';
 import { CurrentCaller } from '#libs/identity';
 import { type Page, pageOf, type PageRequest, pageRequestSchema, pageSchema } from '#libs/kernel';
 import type { Caller } from '#libs/tenant';
-import { PLATFORM_IDS } from '../port/platform.js';
+import { PLATFORM_IDS } from '../registry.js';
 import { accountView, accountViewSchema } from './account-view.js';
 import { Connections } from './connections.js';
 import { accountsIn, type Connection } from './connections.slice.js';

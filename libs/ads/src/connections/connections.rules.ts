@@ -1,5 +1,4 @@
 import { answer, type Decision, Refusal, refuse } from '#libs/kernel';
-import type { PlatformId } from '../port/platform.js';
 import {
   type Connection,
   type ConnectionAdded,
@@ -16,7 +15,7 @@ interface Added {
   readonly replacedIds: readonly string[];
 }
 
-export const findSandbox = (tenant: object, platform: PlatformId): Connection | undefined =>
+export const findSandbox = (tenant: object, platform: string): Connection | undefined =>
   connectionsOf(tenant).find(
     (connection) => connection.sandbox && connection.platform === platform,
   );

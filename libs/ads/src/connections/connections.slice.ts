@@ -1,10 +1,10 @@
 import { type EventDraft, type Slice, stateOf } from '#libs/kernel';
 import type { AdAccount } from '../port/account.js';
-import type { PlatformAccount, PlatformId } from '../port/platform.js';
+import type { PlatformAccount } from '../port/platform.js';
 
 export type Connection = {
   readonly id: string;
-  readonly platform: PlatformId;
+  readonly platform: string;
   readonly sandbox: boolean;
   readonly accounts: readonly (PlatformAccount & { readonly id: string })[];
 };

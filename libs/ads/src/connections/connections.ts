@@ -1,15 +1,20 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { asMember, type WithAccess } from '#libs/identity';
-import { type JsonObject, orThrow, Refusal, RefusalError, validate } from '#libs/kernel';
+import { orThrow, Refusal, RefusalError, validate } from '#libs/kernel';
 import { type Caller, Tenants } from '#libs/tenant';
 import { AdsOptions } from '../ads.options.js';
 import { Platforms } from '../platforms.js';
 import type { AdAccount } from '../port/account.js';
-import type { AccountClient, AdPlatform, Discovery, Grant, PlatformId } from '../port/platform.js';
+import type { Credentials, Grant } from '../port/grant.js';
+import type { AccountClient, Discovery } from '../port/platform.js';
+import { PLATFORM_IDS } from '../registry.js';
 import { addConnection, findSandbox } from './connections.rules.js';
 import { type Connection, connectionsOf } from './connections.slice.js';
 import { CredentialStore } from './credential-store.js';
+import { TokenStore } from './token-store.js';
+
+type Where = Pick<Connection, 'platform' | 'sandbox'>;
 
 export type Connected = Connection & Pick<Discovery, 'skipped'>;
 
@@ -41,6 +46,7 @@ export class Connections {
     private readonly options: AdsOptions,
     private readonly platforms: Platforms,
     private readonly credentials: CredentialStore,
+    private readonly tokens: TokenStore,
     private readonly tenants: Tenants<WithAccess>,
   ) {}
 
@@ -50,70 +56,58 @@ export class Connections {
 
   /** Adds every platform's sandbox accounts. A second call changes nothing. */
   async addSandboxAccounts(caller: Caller): Promise<void> {
-    for (const { id } of this.platforms.all) await this.connectSandbox(caller, id);
+    for (const id of PLATFORM_IDS) await this.connectSandbox(caller, id);
   }
 
-  async connectSandbox(caller: Caller, platformId: PlatformId): Promise<Connected> {
-    const existing = findSandbox(await this.tenants.read(caller.tenantId), platformId);
+  async connectSandbox(caller: Caller, platform: string): Promise<Connected> {
+    const existing = findSandbox(await this.tenants.read(caller.tenantId), platform);
     if (existing) return { ...existing, skipped: [] };
-    return this.connect(caller, this.platform(platformId), {
-      sandbox: true,
-      tenantId: caller.tenantId,
-    });
+    const credentials = this.platforms.get(platform).definition.sandboxCredentials(caller.tenantId);
+    return this.connect(caller, { platform, sandbox: true }, credentials);
   }
 
-  async connectReal(caller: Caller, platformId: PlatformId, input: unknown): Promise<Connected> {
+  async connectReal(caller: Caller, platform: string, input: unknown): Promise<Connected> {
     if (!this.options.allowRealConnections) throw new RefusalError(REAL_CONNECTIONS_OFF);
-    const platform = this.platform(platformId);
-    const credentials: JsonObject = orThrow(
-      validate(platform.credentialsSchema, input, ['credentials']),
-    );
-    return this.connect(caller, platform, { sandbox: false, credentials });
+    const { credentialsSchema } = this.platforms.get(platform).definition;
+    const credentials = orThrow(validate(credentialsSchema, input, ['credentials']));
+    return this.connect(caller, { platform, sandbox: false }, credentials);
   }
 
   async open(tenantId: string, account: AdAccount): Promise<AccountClient> {
-    const platform = this.platform(account.platform);
-    if (account.sandbox) return platform.open({ sandbox: true, tenantId }, account);
-    const credentials = await this.credentials.find(tenantId, account.connectionId);
+    const { definition, adapter } = this.platforms.get(account.platform);
+    const credentials = account.sandbox
+      ? definition.sandboxCredentials(tenantId)
+      : await this.credentials.find(tenantId, account.connectionId);
     if (!credentials) throw new RefusalError(JUST_RECONNECTED);
-    return platform.open({ sandbox: false, credentials }, account);
+    return adapter.open(this.grant(tenantId, account.connectionId, account, credentials), account);
   }
 
-  private async connect(caller: Caller, platform: AdPlatform, grant: Grant): Promise<Connected> {
+  private grant(tenantId: string, id: string, where: Where, credentials: Credentials): Grant {
+    const baseUrl = this.platforms.baseUrl(where.platform, where.sandbox);
+    return { id, baseUrl, credentials, tokens: this.tokens.keeperFor(tenantId, id) };
+  }
+
+  private async connect(
+    caller: Caller,
+    where: Where,
+    credentials: Credentials,
+  ): Promise<Connected> {
     const { tenantId, actor } = caller;
-    const discovery = await platform.discover(grant);
+    const id = randomUUID();
+    const grant = this.grant(tenantId, id, where, credentials);
+    const discovery = await this.platforms.get(where.platform).adapter.discover(grant);
     if (discovery.accounts.length === 0) throw new RefusalError(noAccounts(discovery));
-    const connection: Connection = {
-      id: randomUUID(),
-      platform: platform.id,
-      sandbox: grant.sandbox,
-      accounts: discovery.accounts.map((account) => ({
-        ...account,
-        id: `${platform.id}:${account.externalId}`,
-      })),
-    };
+    const accounts = discovery.accounts.map((account) => ({
+      ...account,
+      id: `${where.platform}:${account.externalId}`,
+    }));
+    const connection: Connection = { id, ...where, accounts };
     // Saved first, so that no account in the log is ever without its credentials.
-    if (!grant.sandbox) await this.credentials.save(tenantId, connection.id, grant.credentials);
+    if (!where.sandbox) await this.credentials.save(tenantId, id, credentials);
     const { reply } = await this.tenants.decide(caller, (tenant) =>
       asMember(tenant, actor, 'manage_connections', () => addConnection(tenant, connection)),
     );
-    await this.credentials.remove(
-      tenantId,
-      reply instanceof Refusal ? [connection.id] : reply.replacedIds,
-    );
+    await this.credentials.remove(tenantId, reply instanceof Refusal ? [id] : reply.replacedIds);
     return { ...orThrow(reply).connection, skipped: discovery.skipped };
-  }
-
-  private platform(id: PlatformId): AdPlatform {
-    const platform = this.platforms.find(id);
-    if (platform) return platform;
-    const known = this.platforms.all.map((each) => each.id).join(', ');
-    throw new RefusalError(
-      new Refusal(
-        422,
-        'platform_not_supported',
-        `platform: this server connects ${known}, not ${id}.`,
-      ),
-    );
   }
 }

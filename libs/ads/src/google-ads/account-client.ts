@@ -1,9 +1,8 @@
 import { z } from 'zod';
-import type { SendOutcome } from '#libs/gate';
 import { Refusal, RefusalError } from '#libs/kernel';
 import type { Ad, Campaign, CampaignDetail, Group, Keyword } from '../port/campaign.js';
-import type { BidsChange, Change } from '../port/change.js';
-import type { AccountClient, PlatformAccount, SendLimits } from '../port/platform.js';
+import type { BidsChange, Change, Landed } from '../port/change.js';
+import type { AccountClient, PlatformAccount, SendLimits, Sent } from '../port/platform.js';
 import { type Call, callOn, type GoogleAdsApi, type Search } from './api.js';
 import { CAMPAIGNS } from './campaign-search.js';
 import { readError, refusalFor, unreadable } from './errors.js';
@@ -91,9 +90,9 @@ export class GoogleAdsAccountClient implements AccountClient {
     return { budgetMicros: micros, bidMicros: micros };
   }
 
-  async rehearse(change: Change): Promise<void> {
+  async rehearse(change: Change): Promise<string[]> {
     const answer = await this.api.ask(this.mutateCall(mutateFor(change), { validateOnly: true }));
-    if (answer.status === 200) return;
+    if (answer.status === 200) return [];
     const refusal = refusalFor(answer);
     const row = readError(answer)?.operationIndex;
     if (change.kind !== 'bids' || row === undefined) throw new RefusalError(refusal);
@@ -102,12 +101,16 @@ export class GoogleAdsAccountClient implements AccountClient {
     );
   }
 
-  async send(change: Change, limits: SendLimits): Promise<SendOutcome> {
+  async send(change: Change, limits: SendLimits): Promise<Sent> {
     const mutate = mutateFor(change);
     return outcomeOf(await this.api.sendOnce(this.mutateCall(mutate), limits), mutate);
   }
 
-  async shows(change: Change): Promise<boolean> {
+  async shows(change: Change): Promise<Landed | undefined> {
+    return (await this.showsAll(change)) ? {} : undefined;
+  }
+
+  private async showsAll(change: Change): Promise<boolean> {
     if (change.kind === 'bids') return this.showsBids(change);
     if (change.kind === 'status') {
       const [campaign] = await this.searchCampaign(change.campaignId, CAMPAIGNS);

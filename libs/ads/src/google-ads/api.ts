@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { Refusal, RefusalError, SECOND_MS } from '#libs/kernel';
+import { type Grant, MAIN_SLOT } from '../port/grant.js';
 import type { SendLimits } from '../port/platform.js';
 import { settle } from '../port/settle.js';
 import type { Answer, Exchange, HttpRequest, HttpTransport } from '../transport/http-transport.js';
-import type { AccessTokens } from './access-tokens.js';
-import type { Endpoints } from './endpoints.js';
 import { refusalFor, unavailable, unreadable } from './errors.js';
+import { renewToken } from './oauth.js';
+import type { Settings } from './settings.js';
 
 const READ_DEADLINE_MS = 20 * SECOND_MS;
 
@@ -42,8 +43,8 @@ export class GoogleAdsApi {
 
   constructor(
     private readonly transport: HttpTransport,
-    private readonly tokens: AccessTokens,
-    private readonly endpoints: Endpoints,
+    private readonly grant: Grant,
+    private readonly settings: Settings,
   ) {}
 
   /** For calls that change nothing, and so may be tried twice. */
@@ -103,8 +104,10 @@ export class GoogleAdsApi {
     { path, loginId, body }: Call,
     perform: (request: HttpRequest) => Promise<Exchange>,
   ): Promise<Exchange> {
-    const { versionUrl, developerToken } = this.endpoints;
-    const token = await this.tokens.get(this.endpoints);
+    const { baseUrl = 'https://googleads.googleapis.com', tokens } = this.grant;
+    const versionUrl = `${baseUrl}/${this.settings.GOOGLE_ADS_API_VERSION}`;
+    const developerToken = this.settings.GOOGLE_ADS_DEVELOPER_TOKEN;
+    const token = await tokens.get(MAIN_SLOT, renewToken(this.transport, this.grant));
     const exchange = await perform({
       url: `${versionUrl}/${path}`,
       method: body ? 'POST' : 'GET',
@@ -117,7 +120,7 @@ export class GoogleAdsApi {
       body: body && JSON.stringify(body),
     });
     if (exchange.kind === 'answered' && exchange.status === 401) {
-      this.tokens.discard(this.endpoints, token);
+      tokens.refused(MAIN_SLOT, token);
     }
     return exchange;
   }

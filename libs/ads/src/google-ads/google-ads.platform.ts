@@ -1,21 +1,36 @@
-import type { AdPlatform, Grant } from '../port/platform.js';
+import { z } from 'zod';
+import { type Grant, secretSchema } from '../port/grant.js';
+import type { PlatformDefinition } from '../port/platform.js';
 import { HttpTransport } from '../transport/http-transport.js';
-import { AccessTokens } from './access-tokens.js';
 import { GoogleAdsAccountClient } from './account-client.js';
 import { GoogleAdsApi } from './api.js';
 import { discover } from './discover.js';
-import { credentialsSchema, endpointsFor, type GoogleAdsOptions } from './endpoints.js';
+import { googleConsent } from './oauth.js';
+import { type Settings, settingsSchema } from './settings.js';
 
-export function googleAds(options: GoogleAdsOptions, sandboxUrl?: string): AdPlatform {
-  const transport = new HttpTransport();
-  const tokens = new AccessTokens(transport);
-  const apiFor = (grant: Grant): GoogleAdsApi =>
-    new GoogleAdsApi(transport, tokens, endpointsFor(grant, options, sandboxUrl));
-  return {
-    id: 'google_ads',
-    credentialsSchema,
-    discover: async (grant) => discover(apiFor(grant)),
-    open: (grant, account) => new GoogleAdsAccountClient(apiFor(grant), account),
-    close: () => transport.close(),
-  };
-}
+export const googleAds: PlatformDefinition<Settings> = {
+  id: 'google_ads',
+  title: 'Google Ads',
+  settingsSchema,
+  credentialsSchema: z.strictObject({
+    clientId: secretSchema,
+    clientSecret: secretSchema,
+    refreshToken: secretSchema,
+  }),
+  maxGoals: 50,
+  sandboxCredentials: (tenantId) => ({
+    clientId: 'sandbox-client',
+    clientSecret: 'sandbox-secret',
+    refreshToken: `sandbox-${tenantId}`,
+  }),
+  create(settings) {
+    const transport = new HttpTransport();
+    const apiFor = (grant: Grant): GoogleAdsApi => new GoogleAdsApi(transport, grant, settings);
+    return {
+      consent: googleConsent(transport),
+      discover: (grant) => discover(apiFor(grant)),
+      open: (grant, account) => new GoogleAdsAccountClient(apiFor(grant), account),
+      close: () => transport.close(),
+    };
+  },
+};

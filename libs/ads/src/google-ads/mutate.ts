@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { SendOutcome } from '#libs/gate';
 import { Refusal, RefusalError } from '#libs/kernel';
 import type { BidsChange, Change } from '../port/change.js';
+import type { Sent } from '../port/platform.js';
 import type { Exchange } from '../transport/http-transport.js';
 import { NO_ARCHIVE } from './campaign-search.js';
 import { describeAnswer, readError } from './errors.js';
@@ -60,7 +60,7 @@ export const operationsOf = (customerId: string, { collection, field, rows }: Mu
   }));
 
 /** Google has no idempotency key, so whatever is not proven either way is `unknown`. */
-export function outcomeOf(exchange: Exchange, mutate: Mutate): SendOutcome {
+export function outcomeOf(exchange: Exchange, mutate: Mutate): Sent {
   if (exchange.kind !== 'answered') {
     return exchange.kind === 'unsent'
       ? { outcome: 'retry', message: `Nothing was sent to Google Ads: ${exchange.cause}` }
@@ -72,8 +72,7 @@ export function outcomeOf(exchange: Exchange, mutate: Mutate): SendOutcome {
   const { status, body, headers } = exchange;
   const results = resultsSchema.safeParse(body).data?.results;
   if (status === 200 && results?.length === mutate.rows.length) {
-    const rows = results.map(({ resourceName }) => ({ target: resourceName, outcome: 'applied' }));
-    return { outcome: 'applied', details: { requestId: headers['request-id'], rows } };
+    return { outcome: 'applied', landed: { requestId: headers['request-id']?.toString() } };
   }
   const error = readError(exchange);
   const cause = describeAnswer(exchange);

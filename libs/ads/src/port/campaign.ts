@@ -1,6 +1,14 @@
-export const STATUSES = ['active', 'paused', 'archived', 'removed', 'unknown'] as const;
+export const STATUSES = [
+  'active',
+  'paused',
+  'draft',
+  'ended',
+  'archived',
+  'removed',
+  'unknown',
+] as const;
 export const PERIODS = ['daily', 'weekly', 'lifetime'] as const;
-export const ACTIONS = ['pause', 'resume', 'archive', 'budget', 'bids'] as const;
+export const ACTIONS = ['pause', 'resume', 'archive', 'budget', 'bids', 'create_ad'] as const;
 
 /** `archived` can be undone and `removed` cannot. `unknown` is a status newer than the adapter. */
 export type Status = (typeof STATUSES)[number];
@@ -24,11 +32,21 @@ export interface Budget {
 
 export interface Campaign extends Named {
   readonly status: Status;
+  /** Why it is not serving though it is active, where the platform says. */
+  readonly notServingBecause?: string;
   /** Null where there is none, or where each group holds its own. */
   readonly budget: Budget | null;
   /** The bidding strategy, in the platform's own words. */
   readonly strategy: string;
-  /** What the platform cannot do to this campaign, with the reason and what would work. */
+  /** The amount that steers an automatic strategy, where it can be changed. Zero means no cap. */
+  readonly strategyBid?: {
+    readonly kind: 'target_cpa' | 'click_cap' | 'price_cap';
+    readonly micros: bigint;
+  };
+  /**
+   * What the platform cannot do to this campaign, with the reason and what would work. `bids` means
+   * those of its groups and keywords, and `budget` its own and its groups'.
+   */
   readonly restrictions: Readonly<Partial<Record<Action, string>>>;
 }
 

@@ -1,26 +1,61 @@
 import type { Period } from './campaign.js';
 
-export type BidTarget = { readonly groupId: string; readonly keywordId?: string };
+/** A keyword, a group, or with neither id the campaign's `strategyBid`. */
+export type BidTarget = { readonly groupId?: string; readonly keywordId?: string };
 
+/** With no `groupId` it is the campaign's. A keyword or an ad is named together with its group. */
 export type StatusChange = {
   readonly kind: 'status';
   readonly campaignId: string;
+  readonly groupId?: string;
+  readonly keywordId?: string;
+  readonly adId?: string;
   readonly status: 'active' | 'paused' | 'archived';
 };
 
 export type BudgetChange = {
   readonly kind: 'budget';
   readonly campaignId: string;
+  /** Set where the group holds the budget. */
+  readonly groupId?: string;
   readonly budgetId: string;
   readonly period: Period;
   readonly micros: string;
 };
 
+/** Up to 1,000 rows. A `strategyBid` comes alone, and never changes the strategy's type. */
 export type BidsChange = {
   readonly kind: 'bids';
   readonly campaignId: string;
   readonly bids: readonly (BidTarget & { readonly micros: string })[];
 };
 
+/**
+ * A text ad that starts serving once the platform has reviewed it. The group had no ad with the same
+ * texts and URL just before sending, so finding one afterwards proves that this one landed.
+ */
+export type AdChange = {
+  readonly kind: 'ad';
+  readonly campaignId: string;
+  readonly groupId: string;
+  readonly headlines: readonly string[];
+  readonly descriptions: readonly string[];
+  readonly url: string;
+};
+
 /** A write, in absolute values. It is stored with its approval, so micros are decimal strings. */
-export type Change = StatusChange | BudgetChange | BidsChange;
+export type Change = StatusChange | BudgetChange | BidsChange | AdChange;
+
+/** What a write that landed, wholly or in part, is known to have done. */
+export type Landed = {
+  readonly requestId?: string;
+  /** For bids: the rows that were not applied, by their place in `bids`. */
+  readonly failedRows?: readonly { readonly index: number; readonly message: string }[];
+  /** For a write of several requests: each step, in order. */
+  readonly steps?: readonly {
+    readonly name: string;
+    readonly outcome: 'applied' | 'not_applied' | 'unknown';
+    readonly message?: string;
+  }[];
+  readonly createdAdId?: string;
+};

@@ -1,26 +1,22 @@
 import type { z } from 'zod';
 import type { SendContext, SendOutcome } from '#libs/gate';
-import type { JsonObject } from '#libs/kernel';
 import type { Ad, Campaign, CampaignDetail, Group, Keyword } from './campaign.js';
-import type { Change } from './change.js';
-
-export const PLATFORM_IDS = ['google_ads', 'yandex_direct', 'vk_ads'] as const;
-
-export type PlatformId = (typeof PLATFORM_IDS)[number];
+import type { Change, Landed } from './change.js';
+import type { Consent, Credentials, Grant } from './grant.js';
+import type { Funds, Metrics, MetricsQuery } from './metrics.js';
 
 export type PlatformAccount = {
+  /** The platform's own id, and never a login or an e-mail address that names a person. */
   readonly externalId: string;
   readonly name: string;
   readonly currency: string;
+  /** An IANA name. The platform's report days are days in this zone. */
   readonly timeZone: string;
   /** The manager or agency account through which this one is reached. */
   readonly managerId?: string;
+  /** What requests must call the account, where that is not its id. */
+  readonly handle?: string;
 };
-
-/** A tenant's way in. In the sandbox the adapter derives its credentials from the tenant's id. */
-export type Grant =
-  | { readonly sandbox: true; readonly tenantId: string }
-  | { readonly sandbox: false; readonly credentials: JsonObject };
 
 export interface Discovery {
   readonly accounts: readonly PlatformAccount[];
@@ -30,30 +26,54 @@ export interface Discovery {
 
 export type SendLimits = Pick<SendContext, 'maySend' | 'timeoutMs'>;
 
+/** `applied` as soon as one row or the deciding step has landed, and `failed` if none did. */
+export type Sent =
+  | { readonly outcome: 'applied'; readonly landed: Landed }
+  | Exclude<SendOutcome, { outcome: 'applied' }>;
+
 /**
  * One ad account, for the length of one tool call. Every read is live, and all share one deadline.
- * Whatever goes wrong, except in `send`, is thrown as a `RefusalError`.
+ * Whatever goes wrong, except in `send`, is thrown as a `RefusalError`. Lists come in a stable order.
  */
 export interface AccountClient {
   listCampaigns(options: { readonly includeRemoved: boolean }): Promise<Campaign[]>;
   findCampaign(campaignId: string): Promise<CampaignDetail | undefined>;
   listGroups(campaignId: string): Promise<Group[]>;
+  /** Empty on a platform without keywords. */
   listKeywords(campaignId: string, groupIds?: readonly string[]): Promise<Keyword[]>;
   listAds(campaignId: string): Promise<Ad[]>;
+  /** The landing pages of the whole account's ads. */
+  listLandingUrls(): Promise<string[]>;
+  readMetrics(query: MetricsQuery): Promise<Metrics>;
+  readFunds(): Promise<Funds>;
   /** Budgets and bids must be multiples of these. */
   amountUnits(): Promise<{ readonly budgetMicros: bigint; readonly bidMicros: bigint }>;
-  /** Changes nothing, and throws if the platform would refuse the change. */
-  rehearse(change: Change): Promise<void>;
-  /** Transmits at most one request that changes anything. `details.rows` has each row's outcome. */
-  send(change: Change, limits: SendLimits): Promise<SendOutcome>;
-  /** Whether live state shows every new value. */
-  shows(change: Change): Promise<boolean>;
+  /** Changes nothing. Throws if the platform would refuse it, and else gives the approver's warnings. */
+  rehearse(change: Change): Promise<string[]>;
+  /** Never transmits a request that changes anything twice, and asks `maySend` before each. */
+  send(change: Change, limits: SendLimits): Promise<Sent>;
+  /** What live state proves to have landed. Undefined where it shows none of the new values. */
+  shows(change: Change): Promise<Landed | undefined>;
 }
 
 export interface AdPlatform {
-  readonly id: PlatformId;
-  readonly credentialsSchema: z.ZodType<JsonObject>;
+  readonly consent: Consent;
   discover(grant: Grant): Promise<Discovery>;
   open(grant: Grant, account: PlatformAccount): AccountClient;
   close(): Promise<void>;
+}
+
+export interface PlatformDefinition<Settings = unknown> {
+  /** Upper-cased, it begins the names of the platform's settings. */
+  readonly id: string;
+  readonly title: string;
+  /** The environment variables that only this platform has, each with a default. */
+  readonly settingsSchema: z.ZodType<Settings> & z.ZodObject;
+  /** For connecting without the consent flow. */
+  readonly credentialsSchema: z.ZodType<Credentials>;
+  /** How many conversion goals an account may choose. Zero where the platform offers no choice. */
+  readonly maxGoals: number;
+  /** What the emulator accepts, for accounts that only this tenant reaches. */
+  sandboxCredentials(tenantId: string): Credentials;
+  create(settings: Settings): AdPlatform;
 }

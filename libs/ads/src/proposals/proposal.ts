@@ -1,8 +1,9 @@
 import type { Preview, Proposal, Step } from '#libs/gate';
 import { type JsonObject, money } from '#libs/kernel';
-import { type AdAccount, PLATFORM_TITLES } from '../port/account.js';
+import type { AdAccount } from '../port/account.js';
 import type { CampaignDetail, Named } from '../port/campaign.js';
 import type { Change } from '../port/change.js';
+import { titleOf } from '../registry.js';
 import { worstCaseMicros } from './exposure.js';
 
 export type Plan = { readonly accountId: string; readonly change: Change };
@@ -68,7 +69,7 @@ export function toProposal(live: Live, particulars: Particulars): Proposal<Plan>
     steps = [],
     warnings = [],
   } = particulars;
-  const platformName = `${PLATFORM_TITLES[account.platform]}${account.sandbox ? ' (sandbox)' : ''}`;
+  const platformName = `${titleOf(account.platform)}${account.sandbox ? ' (sandbox)' : ''}`;
   return {
     preview: {
       summary,

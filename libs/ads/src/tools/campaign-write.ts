@@ -34,7 +34,8 @@ async function execute(
       error instanceof RefusalError ? error.message : 'its credentials could not be read.';
     return { outcome: 'retry', message: `Nothing was sent to the account: ${cause}` };
   }
-  return client.send(plan.change, context);
+  const sent = await client.send(plan.change, context);
+  return sent.outcome === 'applied' ? { outcome: 'applied', details: sent.landed } : sent;
 }
 
 /** What the tools that change a campaign share: all but the rule that makes the proposal. */
@@ -65,7 +66,8 @@ export function campaignWrite<Args extends CampaignArgs>(
         context.tenantId,
         orThrow(accountInScope(context, accountId)),
       );
-      return client.shows(change);
+      const landed = await client.shows(change);
+      return landed && { details: landed };
     },
   };
 }

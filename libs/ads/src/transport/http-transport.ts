@@ -3,6 +3,7 @@ import { cleanText, SECOND_MS } from '#libs/kernel';
 import type { SendLimits } from '../port/platform.js';
 
 const CONNECT_TIMEOUT_MS = 5 * SECOND_MS;
+const FORM_TIMEOUT_MS = 8 * SECOND_MS;
 
 export interface HttpRequest {
   readonly url: string;
@@ -15,7 +16,8 @@ export interface Answer {
   readonly kind: 'answered';
   readonly status: number;
   readonly headers: Dispatcher.ResponseData['headers'];
-  /** Undefined where the body is not JSON. */
+  readonly text: string;
+  /** Undefined where the text is not JSON. Integers too large for a number are rounded. */
   readonly body: unknown;
 }
 
@@ -24,10 +26,25 @@ export type Exchange = Answer | { readonly kind: 'unsent' | 'lost'; readonly cau
 
 function parseJson(text: string): unknown {
   try {
-    return cleanText(JSON.parse(text));
+    const value: unknown = JSON.parse(text);
+    // Only an escape can yield what cannot be stored, and copying a large report is slow.
+    return /\\u(0000|d[89a-f])/i.test(text) ? cleanText(value) : value;
   } catch {
     return undefined;
   }
+}
+
+function toAnswer(status: number, headers: Answer['headers'], text: string): Answer {
+  let parsed: { body: unknown } | undefined;
+  return {
+    kind: 'answered',
+    status,
+    headers,
+    text,
+    get body() {
+      return (parsed ??= { body: parseJson(text) }).body;
+    },
+  };
 }
 
 /** A system error's message names hosts and ports, which are not the agent's business. */
@@ -47,11 +64,17 @@ export class HttpTransport {
   async read({ url, ...options }: HttpRequest, signal: AbortSignal): Promise<Exchange> {
     try {
       const reply = await request(url, { ...options, signal, dispatcher: this.reads });
-      const body = parseJson(await reply.body.text());
-      return { kind: 'answered', status: reply.statusCode, headers: reply.headers, body };
+      return toAnswer(reply.statusCode, reply.headers, await reply.body.text());
     } catch (error) {
       return { kind: 'lost', cause: causeOf(error) };
     }
+  }
+
+  /** For a token endpoint. It has its own time limit, since other calls may be waiting on it. */
+  postForm(url: string, form: Record<string, string>): Promise<Exchange> {
+    const headers = { 'content-type': 'application/x-www-form-urlencoded' };
+    const body = new URLSearchParams(form).toString();
+    return this.read({ url, method: 'POST', headers, body }, AbortSignal.timeout(FORM_TIMEOUT_MS));
   }
 
   /** Asks `maySend` on the open connection, in the same tick as the first byte is written. */
@@ -79,11 +102,7 @@ export class HttpTransport {
           onResponseStart: (_controller, status, headers) => void (head = { status, headers }),
           onResponseData: (_controller, chunk) => void chunks.push(chunk),
           onResponseEnd: () =>
-            resolve({
-              kind: 'answered',
-              ...head,
-              body: parseJson(Buffer.concat(chunks).toString()),
-            }),
+            resolve(toAnswer(head.status, head.headers, Buffer.concat(chunks).toString())),
           onResponseError: (_controller, error) =>
             resolve({ kind: transmitted ? 'lost' : 'unsent', cause: causeOf(error) }),
         },

@@ -16,6 +16,9 @@ export interface StoredProposal extends Omit<Proposal, 'basis'> {
   readonly basisDigest: string;
 }
 
+/** What is sent in place of the approved plan, once some of its targets have gone stale. */
+export type Narrowed = Pick<Proposal, 'plan' | 'targets'>;
+
 export interface ApprovalResult {
   /** Why it ended as it did, such as "applied", "verified" or "key_revoked". */
   readonly code: string;
@@ -53,12 +56,23 @@ export type ApprovalEvent =
   /** With no member, an allowance granted it. */
   | About<'ApprovalGranted', { memberId: string | null; version: number }>
   | About<'ExecutionClaimed', { claimId: string; leaseUntilMs: number }>
-  | About<'ExecutionSending', { claimId: string; sendByMs: number; settleAtMs: number }>
+  | About<
+      'ExecutionSending',
+      { claimId: string; sendByMs: number; settleAtMs: number; narrowedTo?: Narrowed }
+    >
   /** The write was not applied, and the approval waits for another attempt. */
   | About<'ExecutionDeferred', { message: string; retryAtMs: number }>
   /** The write was sent, and a check could not show that it landed. */
   | About<'ExecutionUnconfirmed', { isUnknown: boolean; message: string; checkAtMs: number | null }>
-  | About<'ApprovalEnded', { status: Ending; result: ApprovalResult; posting?: Posting }>;
+  | About<
+      'ApprovalEnded',
+      {
+        status: Ending;
+        result: ApprovalResult;
+        posting?: Posting;
+        unappliedTargets?: readonly string[];
+      }
+    >;
 
 const APPROVAL_EVENT_TYPES = new Set<string>([
   'ApprovalRequested',

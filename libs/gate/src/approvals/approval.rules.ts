@@ -4,6 +4,7 @@ import {
   type ApprovalRequest,
   type ApprovalResult,
   ENDINGS,
+  type Narrowed,
 } from './approval.events.js';
 
 export const STATUSES = ['pending', 'approved', 'executing', 'unknown', ...ENDINGS] as const;
@@ -21,6 +22,7 @@ interface Claim {
   readonly id: string;
   /** Set once `sending` is committed. From then on the write may have left. */
   readonly settleAtMs?: number;
+  readonly narrowedTo?: Narrowed;
   readonly checks: number;
 }
 
@@ -42,7 +44,11 @@ export interface Approval extends ApprovalRequest {
   readonly dueAtMs: number | null;
   /** What went wrong with the last attempt, while the approval is open. */
   readonly setback?: string;
-  readonly result?: ApprovalResult & { readonly atMs: number; readonly memberId: string | null };
+  readonly result?: ApprovalResult & {
+    readonly atMs: number;
+    readonly revision: number;
+    readonly memberId: string | null;
+  };
 }
 
 export const hasEnded = ({ result }: Approval): boolean => result !== undefined;
@@ -50,6 +56,10 @@ export const hasEnded = ({ result }: Approval): boolean => result !== undefined;
 /** Not yet in a worker's hands, so it can still be stopped. */
 export const isWaiting = ({ status }: Approval): boolean =>
   status === 'pending' || status === 'approved';
+
+/** The plan and the targets that `sending` committed to. */
+export const whatWasSent = ({ claim, proposal }: Approval): Narrowed =>
+  claim?.narrowedTo ?? proposal;
 
 function evolveOpen(approval: Approval, event: Recorded<ApprovalEvent>): Approval {
   const { type, data, atMs, actor } = event;
@@ -80,8 +90,12 @@ function evolveOpen(approval: Approval, event: Recorded<ApprovalEvent>): Approva
         setback: undefined,
       };
     case 'ExecutionSending': {
-      const sent = { id: data.claimId, settleAtMs: data.settleAtMs, checks: 0 };
-      return { ...approval, claim: sent, dueAtMs: data.sendByMs };
+      const { claimId: id, settleAtMs, narrowedTo } = data;
+      return {
+        ...approval,
+        claim: { id, settleAtMs, narrowedTo, checks: 0 },
+        dueAtMs: data.sendByMs,
+      };
     }
     case 'ExecutionDeferred': {
       const { retryAtMs: dueAtMs, message: setback } = data;
@@ -104,7 +118,8 @@ function evolveOpen(approval: Approval, event: Recorded<ApprovalEvent>): Approva
         decision: data.status === 'rejected' ? rejection : approval.decision,
         dueAtMs: null,
         setback: undefined,
-        result: { ...data.result, atMs, memberId },
+        claim: undefined,
+        result: { ...data.result, atMs, revision: event.revision, memberId },
       };
     }
   }

@@ -80,6 +80,7 @@ function messageOf(state: GateState, approval: Approval): string {
   const detail = status === 'pending' ? asksBecause : (setback ?? result?.message);
   const held = isWaiting(approval) ? whyHeld(state, approval) : undefined;
   const sentences = new Set([edits.length > 0 && EDITED, MEANINGS[status], detail, held]);
+  if (result?.code === 'partly_applied') sentences.delete(MEANINGS.succeeded);
   return [...sentences].filter(Boolean).join(' ');
 }
 

@@ -23,9 +23,10 @@ export function ended(
   { id: approvalId, callId }: Approval,
   status: Ending,
   result: ApprovalResult,
+  unappliedTargets?: readonly string[],
 ): ApprovalEvent {
   const posting = endReservation(ledger, callId, status === 'succeeded' ? 'capture' : 'release');
-  return { type: 'ApprovalEnded', data: { approvalId, status, result, posting } };
+  return { type: 'ApprovalEnded', data: { approvalId, status, result, posting, unappliedTargets } };
 }
 
 /** Ends an unsent approval whose time, key, approver or allowance has gone. */
@@ -71,6 +72,19 @@ export function endLapsedAfter(state: GateState, { type, atMs }: Recorded): Appr
   if (!WITHDRAWALS_OF_AUTHORITY.has(type)) return [];
   const ids = [...state.approvals.open.keys()];
   return ids.flatMap((id) => endIfLapsed(state, id, atMs).events).slice(0, MAX_ENDED_AT_ONCE);
+}
+
+/** For a tool provider to append with the event that takes the lanes away. The rest go stale. */
+export function cancelWaitingIn(
+  tenant: object,
+  lanes: ReadonlySet<string>,
+  result: ApprovalResult,
+): ApprovalEvent[] {
+  const state = tenant as GateState;
+  return [...state.approvals.open.values()]
+    .filter((approval) => isWaiting(approval) && lanes.has(approval.proposal.lane))
+    .slice(0, MAX_ENDED_AT_ONCE)
+    .map((approval) => ended(state, approval, 'cancelled', result));
 }
 
 /** Why an approved write cannot go now, though it still may later. */

@@ -1,4 +1,3 @@
-import { columnsOf } from '#libs/database';
 import type { Projection } from '#libs/event-store';
 import { isApprovalEvent } from './approval.events.js';
 import { type Approval, evolveApproval } from './approval.rules.js';
@@ -18,19 +17,23 @@ export const inboxProjection: Projection = {
       const { approvalId } = event.data;
       byId.set(approvalId, evolveApproval(byId.get(approvalId), event));
     }
-    const approvals = [...byId.values()];
+    const changed = [...byId.values()].map((approval) => ({
+      id: approval.id,
+      revision: approval.revision,
+      key_id: approval.keyId,
+      lane: approval.proposal.lane,
+      status: approval.status,
+      ended_revision: approval.result?.revision,
+      ended_at_ms: approval.result?.atMs,
+      approval,
+    }));
     await sql.query(
-      `INSERT INTO approvals (tenant_id, id, revision, key_id, status, approval)
-       SELECT $1, * FROM ROWS FROM (
-         unnest($2::text[]), unnest($3::bigint[]), unnest($4::text[]), unnest($5::text[]),
-         json_array_elements($6::json))
-       ON CONFLICT (tenant_id, id) DO UPDATE
-         SET status = excluded.status, approval = excluded.approval`,
-      [
-        tenantId,
-        ...columnsOf(approvals, ['id', 'revision', 'keyId', 'status']),
-        JSON.stringify(approvals),
-      ],
+      `INSERT INTO approvals
+       SELECT $1, id, revision, key_id, lane, status, ended_revision, ended_at_ms, approval
+       FROM json_populate_recordset(NULL::approvals, $2)
+       ON CONFLICT (tenant_id, id) DO UPDATE SET (status, ended_revision, ended_at_ms, approval) =
+         (excluded.status, excluded.ended_revision, excluded.ended_at_ms, excluded.approval)`,
+      [tenantId, JSON.stringify(changed)],
     );
   },
 };

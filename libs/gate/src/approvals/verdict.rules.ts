@@ -99,9 +99,10 @@ export const edit = (state: GateState, actor: Actor, change: Edit, nowMs: number
     if (refusal) return refuse(refusal);
     const targets = new Set(approval.proposal.targets);
     if (!proposal.targets.every((target) => targets.has(target))) return refuse(TARGET_CHANGED);
+    const before = approval.proposal;
     const isSame =
-      digestOf(args) === digestOf(approval.args) &&
-      proposal.basisDigest === approval.proposal.basisDigest;
+      digestOf([args, proposal.plan, proposal.basisDigest]) ===
+      digestOf([approval.args, before.plan, before.basisDigest]);
     if (isSame) return refuse(new Refusal(400, 'no_change', 'args: the edit changes nothing.'));
     if (approval.edits.length >= MAX_EDITS) {
       const message = `An approval can be edited ${MAX_EDITS} times. Approve or reject it.`;

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
-import { Clock, Refusal, SECOND_MS } from '#libs/kernel';
+import { Clock, type Json, Refusal, SECOND_MS } from '#libs/kernel';
 import { Tenants } from '#libs/tenant';
-import type { Approval } from '../approvals/approval.rules.js';
+import { whatWasSent } from '../approvals/approval.rules.js';
 import { GateOptions } from '../gate.options.js';
 import type { GateState } from '../gate.state.js';
 import { contextFor, runTool } from '../tools/run-tool.js';
@@ -45,22 +45,24 @@ export class ExecuteApprovalHandler implements ICommandHandler<ExecuteApproval> 
     const tool = this.whitelist.find(approval.tool);
     const context = contextFor(caller.tenantId, claimed.state, approval.keyId);
     const live = tool
-      ? await runTool(tool.name, () => tool.preview(approval.args, context))
+      ? await runTool(tool.name, () => tool.preview(approval.args, context, approval.proposal.plan))
       : NOT_WHITELISTED;
     const read = { live, atMs: this.clock.nowMs() };
-    const sendByMs = await this.tenants.command(caller, (state, nowMs) =>
-      commitToSending(state, claim, read, this.options.sendTimeoutMs, nowMs),
+    const { reply: sendByMs, state: committed } = await this.tenants.decide(
+      caller,
+      (state, nowMs) => commitToSending(state, claim, read, this.options.sendTimeoutMs, nowMs),
     );
-    if (sendByMs === undefined || !tool) return;
+    const sending = committed.approvals.open.get(approvalId);
+    if (typeof sendByMs !== 'number' || !sending || !tool) return;
 
-    const sent = await this.send(tool, approval, context, sendByMs);
+    const sent = await this.send(tool, whatWasSent(sending).plan, context, sendByMs);
     if (sent.outcome === 'unknown') return this.reconciler.check(caller, approvalId, sent.message);
     await this.tenants.command(caller, (state, nowMs) => recordOutcome(state, claim, sent, nowMs));
   }
 
   private async send(
     tool: WriteTool,
-    { proposal }: Approval,
+    plan: Json,
     context: ToolContext,
     sendByMs: number,
   ): Promise<SendOutcome> {
@@ -69,7 +71,7 @@ export class ExecuteApprovalHandler implements ICommandHandler<ExecuteApproval> 
     if (!maySend()) return { outcome: 'retry', message: 'The time to send it had passed.' };
     const sent = await runTool(
       tool.name,
-      () => tool.execute(proposal.plan, { ...context, maySend, timeoutMs }),
+      () => tool.execute(plan, { ...context, maySend, timeoutMs }),
       SEND_WITHIN_MS + timeoutMs + SECOND_MS,
     );
     // A fault or a timeout says nothing about whether the write left.

@@ -13,7 +13,7 @@ import type { ApprovalEvent } from '../approvals/approval.events.js';
 import type { Approval } from '../approvals/approval.rules.js';
 import { ended, lapse, whyHeld } from '../approvals/ending.rules.js';
 import type { GateState } from '../gate.state.js';
-import type { Proposal, SendOutcome } from '../tools/tool.js';
+import type { Landing, Recheck, SendOutcome } from '../tools/tool.js';
 
 export const SEND_WITHIN_MS = 5 * SECOND_MS;
 // A lease can be short, since losing a claim before `sending` only costs the read that it made.
@@ -90,7 +90,7 @@ export function claimExecution(
 
 /** A second preview, and when it came back. */
 export interface LiveRead {
-  readonly live: Proposal | Refusal;
+  readonly live: Recheck | Refusal;
   readonly atMs: number;
 }
 
@@ -111,7 +111,9 @@ function stoppedByLiveState(
     }
     return ended(state, approval, 'stale', { code, message: cleanText(message) });
   }
-  if (digestOf(live.basis) === approval.proposal.basisDigest) return undefined;
+  const approved = new Set(approval.proposal.targets);
+  const isWithinApproval = live.targets.every((target) => approved.has(target));
+  if (isWithinApproval && digestOf(live.basis) === approval.proposal.basisDigest) return undefined;
   return ended(state, approval, 'stale', {
     code: 'live_state_changed',
     message: 'What the approver saw has changed since.',
@@ -132,8 +134,24 @@ export function commitToSending(
   const stop = stopped(state, approval, nowMs) ?? stoppedByLiveState(state, approval, read, nowMs);
   if (stop) return accept(stop);
   const sendByMs = nowMs + SEND_WITHIN_MS;
-  const data = { ...claim, sendByMs, settleAtMs: sendByMs + sendTimeoutMs };
+  const { live } = read;
+  const narrowedTo =
+    'isNarrowed' in live && live.isNarrowed
+      ? { plan: live.plan, targets: live.targets }
+      : undefined;
+  const data = { ...claim, sendByMs, settleAtMs: sendByMs + sendTimeoutMs, narrowedTo };
   return answer(sendByMs, { type: 'ExecutionSending', data });
+}
+
+function succeeded(
+  state: GateState,
+  approval: Approval,
+  { details, shortfall, unappliedTargets }: Landing,
+  code: string,
+  message: string,
+): ApprovalEvent {
+  const words = shortfall ? { code: 'partly_applied', message: shortfall } : { code, message };
+  return ended(state, approval, 'succeeded', cleanText({ ...words, details }), unappliedTargets);
 }
 
 export function recordOutcome(
@@ -145,10 +163,7 @@ export function recordOutcome(
   const approval = claimed(state, claim);
   if (!approval) return accept();
   if (sent.outcome === 'applied') {
-    const result = { code: 'applied', message: 'The platform confirmed it.' };
-    return accept(
-      ended(state, approval, 'succeeded', { ...result, details: cleanText(sent.details) }),
-    );
+    return accept(succeeded(state, approval, sent, 'applied', 'The platform confirmed it.'));
   }
   // Once people have been told "unknown", they must not see it sent after all.
   if (sent.outcome === 'retry' && approval.status === 'executing') {
@@ -160,7 +175,7 @@ export function recordOutcome(
 }
 
 export interface Check {
-  readonly hasLanded: boolean;
+  readonly landing: Landing | undefined;
   /** From the sender itself, once it has given up on a reply. */
   readonly lostReply?: string;
 }
@@ -169,14 +184,14 @@ export interface Check {
 export function recordCheck(
   state: GateState,
   claim: Claim,
-  { hasLanded, lostReply }: Check,
+  { landing, lostReply }: Check,
   nowMs: number,
 ): Decision<ApprovalEvent> {
   const approval = claimed(state, claim);
   if (!approval?.claim?.settleAtMs) return accept();
-  if (hasLanded) {
+  if (landing) {
     const message = 'The reply was lost, but the platform shows the new value.';
-    return accept(ended(state, approval, 'succeeded', { code: 'verified', message }));
+    return accept(succeeded(state, approval, landing, 'verified', message));
   }
   // Another node has just recorded the same check.
   if (lostReply === undefined && nowMs < (approval.dueAtMs ?? Infinity)) return accept();

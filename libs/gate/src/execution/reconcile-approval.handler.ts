@@ -1,6 +1,8 @@
 import { Logger } from '@nestjs/common';
 import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { Refusal } from '#libs/kernel';
 import { type Caller, Tenants } from '#libs/tenant';
+import { whatWasSent } from '../approvals/approval.rules.js';
 import type { GateState } from '../gate.state.js';
 import { contextFor, runTool } from '../tools/run-tool.js';
 import { recordCheck, wasSent } from './execution.rules.js';
@@ -29,9 +31,9 @@ export class ReconcileApprovalHandler implements ICommandHandler<ReconcileApprov
     const tool = this.whitelist.find(approval.tool);
     const context = contextFor(tenantId, state, approval.keyId);
     const verified =
-      tool && (await runTool(tool.name, () => tool.verify(approval.proposal.plan, context)));
+      tool && (await runTool(tool.name, () => tool.verify(whatWasSent(approval).plan, context)));
 
-    const check = { hasLanded: verified === true, lostReply };
+    const check = { landing: verified instanceof Refusal ? undefined : verified, lostReply };
     const checked = await this.tenants.decide(caller, (current, nowMs) =>
       recordCheck(current, claim, check, nowMs),
     );

@@ -9,7 +9,7 @@ import {
   type Window,
 } from '#libs/kernel';
 import type { ApprovalEvent } from '../approvals/approval.events.js';
-import type { Approval } from '../approvals/approval.rules.js';
+import { type Approval, whatWasSent } from '../approvals/approval.rules.js';
 import type { Step } from '../tools/tool.js';
 
 interface Drift {
@@ -51,9 +51,16 @@ function afterObjection(
 
 // Drift moves only when a write lands. If a grant moved it, an agent could reset a baseline by
 // proposing a write and then cancelling it.
-function afterSuccess(use: AllowanceUse, approval: Approval, atMs: number): AllowanceUse {
+function afterSuccess(
+  use: AllowanceUse,
+  approval: Approval,
+  unappliedTargets: readonly string[],
+  atMs: number,
+): AllowanceUse {
+  const landed = new Set(whatWasSent(approval).targets);
+  for (const target of unappliedTargets) landed.delete(target);
   let { driftByTarget } = use;
-  for (const step of approval.proposal.steps) {
+  for (const step of approval.proposal.steps.filter(({ target }) => landed.has(target))) {
     const drift = { baselineMicros: baselineOf(use, step, atMs), leftAtMicros: step.afterMicros };
     driftByTarget =
       approval.decision?.memberId === null
@@ -79,7 +86,8 @@ export function evolveAllowanceUse(
   }
   if (type === 'ApprovalEdited') return afterObjection(use, approval, 'edited', atMs);
   if (type !== 'ApprovalEnded') return use;
-  if (data.status === 'succeeded') return afterSuccess(use, approval, atMs);
+  if (data.status === 'succeeded')
+    return afterSuccess(use, approval, data.unappliedTargets ?? [], atMs);
   const returned = { ...use, exposureByApproval: forget(exposureByApproval, approval.id) };
   return data.status === 'rejected'
     ? afterObjection(returned, approval, 'rejected', atMs)

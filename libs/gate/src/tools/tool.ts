@@ -54,6 +54,20 @@ export interface Proposal<Plan = Json> {
   readonly steps: readonly Step[];
 }
 
+export interface Recheck<Plan = Json> extends Proposal<Plan> {
+  /** Set if approved targets went stale and were left out. Then this `plan` is the one sent. */
+  readonly isNarrowed?: boolean;
+}
+
+/** What a write did, once some or all of it is known to have landed. */
+export interface Landing {
+  readonly details: JsonObject;
+  /** What did not land, in words for the agent and the approver. */
+  readonly shortfall?: string;
+  /** Of the targets that were sent. */
+  readonly unappliedTargets?: readonly string[];
+}
+
 export interface SendContext extends ToolContext {
   /** Asked just before transmission. Once it is false, nothing may be sent. */
   maySend(): boolean;
@@ -63,7 +77,7 @@ export interface SendContext extends ToolContext {
 
 /** Anything thrown by `execute` counts as `unknown`. */
 export type SendOutcome =
-  | { readonly outcome: 'applied'; readonly details: JsonObject }
+  | ({ readonly outcome: 'applied' } & Landing)
   /** Proven not applied, and worth another try. */
   | { readonly outcome: 'retry'; readonly message: string; readonly retryAfterMs?: number }
   /** Proven not applied, for good. */
@@ -77,14 +91,14 @@ export interface WriteTool<Args = JsonObject, Plan = Json> extends ToolBase<Args
   /** The arguments that name the target, which an edit may not change. */
   readonly fixedArgs: readonly string[];
   /**
-   * Reads live state, never a cache. It runs again just before sending: there a refusal with
-   * status 429 or 5xx means "try later", and any other makes the approval stale.
+   * Reads live state, never a cache. It runs again just before sending, with the `approved` plan:
+   * there a refusal with status 429 or 5xx means "try later", and any other makes the approval stale.
    */
-  preview(args: Args, context: ToolContext): Promise<Proposal<Plan> | Refusal>;
-  /** Sends at most one request that changes anything, and never retries it. */
+  preview(args: Args, context: ToolContext, approved?: Plan): Promise<Recheck<Plan> | Refusal>;
+  /** Never transmits a request that changes anything twice. */
   execute(this: void, plan: Plan, context: SendContext): Promise<SendOutcome>;
-  /** True only if live state shows the new value. The old value proves nothing. */
-  verify(this: void, plan: Plan, context: ToolContext): Promise<boolean>;
+  /** What live state shows to have landed. The old value proves nothing, and gives undefined. */
+  verify(this: void, plan: Plan, context: ToolContext): Promise<Landing | undefined>;
 }
 
 export type Tool = ReadTool | WriteTool;

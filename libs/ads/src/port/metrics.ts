@@ -1,0 +1,42 @@
+export type MetricsLevel = 'campaign' | 'group' | 'keyword';
+
+export interface MetricsQuery {
+  readonly level: MetricsLevel;
+  /** Days in the account's time zone, as YYYY-MM-DD. Both are included. */
+  readonly from: string;
+  readonly to: string;
+  /** Without it, every campaign, archived and removed ones too. */
+  readonly campaignIds?: readonly string[];
+  /** Without it, the conversions that the platform counts by default. */
+  readonly goalIds?: readonly string[];
+}
+
+/** One day of one campaign, group or keyword. A day without activity may have no row. */
+export interface MetricsRow {
+  readonly date: string;
+  /** It may be one that `listCampaigns` does not know. */
+  readonly campaignId: string;
+  readonly groupId?: string;
+  readonly keywordId?: string;
+  readonly impressions: number;
+  readonly clicks: number;
+  readonly spendMicros: bigint;
+  /** Null where the platform has no value, which is not zero. It may be a fraction. */
+  readonly conversions: number | null;
+  readonly revenueMicros: bigint | null;
+}
+
+export interface Metrics {
+  readonly rows: readonly MetricsRow[];
+  /** What the figures mean, each in a few words. */
+  readonly basis: {
+    readonly goals: string;
+    readonly attribution: string;
+    readonly vat: 'excluded' | 'included' | 'unknown';
+  };
+}
+
+/** `spending_room` is what is left of an invoiced limit, not cash. A debt is negative. */
+export type Funds =
+  | { readonly kind: 'balance' | 'spending_room'; readonly micros: bigint }
+  | { readonly kind: 'unavailable'; readonly reason: string };

@@ -1,0 +1,10 @@
+import { googleAds } from './google-ads/google-ads.platform.js';
+import type { PlatformDefinition } from './port/platform.js';
+
+/** A new platform is its folder and one line here. */
+export const PLATFORMS: readonly PlatformDefinition[] = [googleAds];
+
+export const PLATFORM_IDS = PLATFORMS.map(({ id }) => id);
+
+export const titleOf = (platformId: string): string =>
+  PLATFORMS.find(({ id }) => id === platformId)?.title ?? platformId;

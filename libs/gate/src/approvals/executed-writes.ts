@@ -1,0 +1,35 @@
+import { Injectable } from '@nestjs/common';
+import { Database, newestFirst, pageOfRows } from '#libs/database';
+import type { Page, PageRequest } from '#libs/kernel';
+import { Tenants } from '#libs/tenant';
+import type { Approval } from './approval.rules.js';
+import { inboxProjection } from './inbox.projection.js';
+
+interface ExecutedQuery extends PageRequest {
+  readonly lanes: readonly string[];
+  /** On when it ended: `fromMs` is included and `toMs` is not. */
+  readonly fromMs: number;
+  readonly toMs: number;
+}
+
+/** The writes that landed, whichever key proposed them, for tool providers to report on. */
+@Injectable()
+export class ExecutedWrites {
+  constructor(
+    private readonly tenants: Tenants<object>,
+    private readonly database: Database,
+  ) {}
+
+  /** The last to land comes first. */
+  async list(tenantId: string, query: ExecutedQuery): Promise<Page<Approval>> {
+    await this.tenants.caughtUp(inboxProjection, tenantId);
+    const rows = await this.database.query<{ revision: string; approval: Approval }>(
+      `SELECT ended_revision AS revision, approval FROM approvals
+       WHERE tenant_id = $1 AND status = 'succeeded' AND lane = ANY($2)
+         AND ended_at_ms >= $3 AND ended_at_ms < $4 AND ended_revision < $5
+       ORDER BY ended_revision DESC LIMIT $6`,
+      [tenantId, query.lanes, query.fromMs, query.toMs, ...newestFirst(query)],
+    );
+    return pageOfRows(rows, query, ({ approval }) => approval);
+  }
+}
