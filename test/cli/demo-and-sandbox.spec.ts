@@ -34,7 +34,7 @@ it('runs a demo that resumes, and whose printed login decides what its key propo
   const welcome = (await second.lines(14)).join('\n');
   expect(welcome).toContain(`Bearer ${apiKey}`);
   expect(welcome).toContain(`Password: ${password}`);
-  const login = /countersign approvals watch (.*)/.exec(welcome)![1]!.split(' ');
+  const login = /node .*main\.js'? approvals watch (.*)/.exec(welcome)![1]!.split(' ');
   const approve = ['approvals', 'approve', id, '--version', '1', ...login];
   expect((await runCli(approve, { stdin: password })).stdout).toContain('It succeeded.');
 

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { startSandbox } from '#sandbox';
 import { loadConfig } from '../config.js';
 import { startServer } from '../server.js';
@@ -13,6 +14,12 @@ export interface DemoOptions {
 }
 
 type Ready = Record<'url' | 'email' | 'password' | 'apiKey' | 'sandboxUrl', string>;
+
+// By path: outside a clone, npx would ask the registry for a package of this name, which is not ours.
+const MAIN = fileURLToPath(new URL('../main.js', import.meta.url));
+
+const shellWord = (word: string): string =>
+  /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
 function welcome({ url, email, password, apiKey, sandboxUrl }: Ready): string {
   const server = {
@@ -30,7 +37,7 @@ function welcome({ url, email, password, apiKey, sandboxUrl }: Ready): string {
 2. Ask the agent to list the campaigns and to raise a budget.
 
 3. Decide, in another terminal:
-   npx countersign approvals watch --url ${url} --email ${email}
+   node ${shellWord(MAIN)} approvals watch --url ${url} --email ${email}
    Password: ${password}
 
 The writes that reached the ad platform are at ${sandboxUrl}/_sandbox/writes`;

@@ -4,12 +4,12 @@ import { shortId } from './approvals-api.js';
 import { approveAndFollow } from './approve-and-follow.js';
 import { listEntry } from './card.js';
 import type { Desk } from './desk.js';
-import { outcomeText } from './outcome.js';
+import { isPartial, outcomeText } from './outcome.js';
 
 export { watch } from './watch.js';
 
 const EXIT_NOT_APPLIED = 1;
-const EXIT_UNKNOWN = 2;
+const EXIT_NEEDS_A_LOOK = 2;
 
 interface Seen {
   readonly version?: number;
@@ -87,12 +87,13 @@ export async function approve(desk: Desk, id: string, options: ApproveOptions): 
   const seen = await openToDecide(desk, id, options);
   await confirm(desk, seen, `Approve version ${seen.version}?`);
   const approval = await approveAndFollow(desk, seen, options.wait);
-  if (['succeeded', 'approved', 'executing'].includes(approval.status)) {
+  if (['succeeded', 'approved', 'executing'].includes(approval.status) && !isPartial(approval)) {
     return report(desk, approval);
   }
   if (desk.options.json) printJson(approval);
   warn(outcomeText(approval));
-  process.exitCode = approval.status === 'unknown' ? EXIT_UNKNOWN : EXIT_NOT_APPLIED;
+  const needsALook = approval.status === 'unknown' || isPartial(approval);
+  process.exitCode = needsALook ? EXIT_NEEDS_A_LOOK : EXIT_NOT_APPLIED;
 }
 
 export async function edit(

@@ -3,6 +3,7 @@ import type { ApprovalView } from '#libs/gate';
 import { cardWidth, printJson, say, warn } from '../output.js';
 import { ApprovalsApi } from './approvals-api.js';
 import { card } from './card.js';
+import { Interruption } from './interruption.js';
 import { Keyboard } from './keyboard.js';
 import { serverUrl, Session } from './session.js';
 
@@ -66,12 +67,7 @@ export async function atDesk(
   options: DeskOptions,
   work: (desk: Desk) => Promise<void>,
 ): Promise<void> {
-  const interruption = new AbortController();
-  const interrupt = (): void => interruption.abort();
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, interrupt);
-  // Such as a pipe into `head`, or a terminal that was closed.
-  for (const stream of [process.stdout, process.stderr]) stream.on('error', interrupt);
-
+  const interruption = new Interruption();
   const desk = new Desk(options, interruption);
   try {
     await work(desk);
@@ -86,4 +82,5 @@ export async function atDesk(
   await desk.session.signOut().catch(() => {
     warn('The server could not be told to end this login. No copy of its token is left here.');
   });
+  interruption.leaveIfHungUp();
 }

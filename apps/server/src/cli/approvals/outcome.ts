@@ -10,6 +10,8 @@ export function holdUp({ message, asksBecause }: ApprovalView): string {
   return particulars.replace(asksBecause ?? '', '').trim();
 }
 
+export const isPartial = ({ result }: ApprovalView): boolean => result?.code === 'partly_applied';
+
 /** Where an approval stands, for a person. */
 export function outcomeText(approval: ApprovalView): string {
   const detail = approval.result?.message ?? '';
@@ -26,7 +28,7 @@ export function outcomeText(approval: ApprovalView): string {
         `countersign approvals settle ${shortId(approval)} succeeded (or failed)`
       );
     case 'succeeded':
-      return `It succeeded. ${detail}`;
+      return `${isPartial(approval) ? 'Only a part of it was applied' : 'It succeeded'}. ${detail}`;
     case 'failed':
       return `It failed, and nothing was changed. ${detail}`;
     case 'stale':

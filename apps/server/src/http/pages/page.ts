@@ -29,8 +29,8 @@ fill('url', serverUrl);
 `;
 
 export const SERVER_URL = '<span data-url>URL</span>';
-export const WHERE_TO_RUN = `<p><small>In a clone of Countersign, run it from that folder as
-<code>npx countersign</code>.</small></p>`;
+export const WHERE_TO_RUN = `<p><small>In a clone, <code>countersign</code> is
+<code>node dist/apps/server/src/main.js</code>.</small></p>`;
 
 export interface Page {
   readonly html: string;
