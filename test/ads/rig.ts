@@ -6,26 +6,43 @@ import { startSandbox } from '#sandbox';
 import { adAccountsSlice } from '../../libs/ads/src/connections/connections.slice.js';
 import { TokenStore } from '../../libs/ads/src/connections/token-store.js';
 import { googleAds } from '../../libs/ads/src/google-ads/google-ads.platform.js';
+import type { PlatformDefinition } from '../../libs/ads/src/port/platform.js';
 import { AdTools } from '../../libs/ads/src/tools/ad-tools.js';
 import { createMigratedDatabase } from '../support/database.js';
 import { WireTap } from './wire-tap.js';
 
 export type Rig = Awaited<ReturnType<typeof startRig>>;
 
-/** The ad tools on the real adapter, talking to the emulator over HTTP, with no gate around them. */
-export async function startRig({ pageRows = undefined as number | undefined, google = {} } = {}) {
-  let sandbox = await startSandbox({ port: 0, pageRows });
+interface RigOptions {
+  platform?: PlatformDefinition;
+  /** The platform's environment variables. */
+  settings?: object;
+  /** Passed to the sandbox, as is any other option of `startSandbox`. */
+  pageRows?: number;
+  [sandboxOption: string]: unknown;
+}
+
+// Migrating is the slow part, so the rigs of one spec file share a database, each as its own tenant.
+let databaseUrl: Promise<string> | undefined;
+
+/** The ad tools on a real adapter, talking to its emulator over HTTP, with no gate around them. */
+export async function startRig(options: RigOptions = {}) {
+  const { platform: definition = googleAds, settings = {}, ...sandboxOptions } = options;
+  let sandbox = await startSandbox({ port: 0, ...sandboxOptions });
   const tap = new WireTap(sandbox.url);
-  const base = `${await tap.listen()}/google_ads`;
-  const platform = googleAds.create(googleAds.settingsSchema.parse(google));
-  const database = new Database(await createMigratedDatabase(), 2);
+  const platform = definition.create(definition.settingsSchema.parse(settings));
+  const database = new Database(await (databaseUrl ??= createMigratedDatabase()), 2);
   const tokens = new TokenStore(database, new SecretBox([randomBytes(32)]));
-  const grant = {
-    id: randomUUID(),
-    baseUrl: base,
-    credentials: googleAds.sandboxCredentials(randomUUID()),
-    tokens: tokens.keeperFor('tenant', 'connection'),
-  };
+  const baseUrl = `${await tap.listen()}/${definition.id}`;
+  const tenantId = randomUUID();
+
+  /** Another connection, with no token yet. */
+  function grantFor(credentials = definition.sandboxCredentials(tenantId)) {
+    const id = randomUUID();
+    return { id, baseUrl, credentials, tokens: tokens.keeperFor(tenantId, id) };
+  }
+
+  const grant = grantFor();
   const { tools } = new AdTools({
     open: (_tenantId, account) => Promise.resolve(platform.open(grant, account)),
   });
@@ -33,14 +50,12 @@ export async function startRig({ pageRows = undefined as number | undefined, goo
   const discovery = await platform.discover(grant);
   const accounts = discovery.accounts.map((account) => ({
     ...account,
-    id: `google_ads:${account.externalId}`,
+    id: `${definition.id}:${account.externalId}`,
   }));
   const state = {
-    [adAccountsSlice.name]: [
-      { id: 'connection', platform: 'google_ads', sandbox: false, accounts },
-    ],
+    [adAccountsSlice.name]: [{ id: grant.id, platform: definition.id, sandbox: false, accounts }],
   };
-  const context = { tenantId: 'tenant', keyId: 'key', scope: {}, state };
+  const context = { tenantId, keyId: 'key', scope: {}, state };
 
   /** Runs a read, or previews a write. */
   async function call(name: string, input: object, scope = {}) {
@@ -60,7 +75,7 @@ export async function startRig({ pageRows = undefined as number | undefined, goo
     const reply = await fetch(`${sandbox.url}/_sandbox/${route}`, {
       method: 'POST',
       headers: { 'content-type': 'application/json' },
-      body: JSON.stringify({ platform: 'google_ads', ...body }),
+      body: JSON.stringify({ platform: definition.id, ...body }),
     });
     if (!reply.ok) throw new Error(await reply.text());
   }
@@ -70,6 +85,9 @@ export async function startRig({ pageRows = undefined as number | undefined, goo
     tools,
     platform,
     grant,
+    grantFor,
+    /** The adapter on one account, by default the first. */
+    client: (account = accounts[0]) => platform.open(grant, account),
     discovery,
     accounts,
     call,
@@ -91,14 +109,14 @@ export async function startRig({ pageRows = undefined as number | undefined, goo
     },
     async restartSandbox() {
       await sandbox.close();
-      sandbox = await startSandbox({ port: 0, pageRows });
+      sandbox = await startSandbox({ port: 0, ...sandboxOptions });
       tap.target = sandbox.url;
     },
     close: () => Promise.all([platform.close(), tap.close(), sandbox.close(), database.close()]),
   };
 }
 
-/** One of each kind of write, on the first campaign, with the id that the sandbox reports. */
+/** One of each kind of write on Google Ads, with the id that the sandbox reports. */
 export async function everyWrite(rig: Rig) {
   const { ids, groups, keywords } = await rig.campaign('Loose leaf');
   const paused = await rig.campaign('Iced tea');

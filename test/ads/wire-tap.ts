@@ -1,18 +1,22 @@
 import { once } from 'node:events';
 import { createServer, type IncomingHttpHeaders, request } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { text } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
 
 export interface Seen {
+  method: string;
   path: string;
   headers: IncomingHttpHeaders;
   body: string;
   status?: number;
+  replyHeaders?: IncomingHttpHeaders;
   reply?: string;
 }
 
-export type Canned = { status: number; body: unknown };
+/** `drop` closes the connection without passing the request on. */
+export type Canned = { status: number; body: unknown; headers?: Record<string, string> } | 'drop';
 
+/** On Google Ads. */
 export const isWrite = ({ path, body }: Seen) =>
   path.endsWith(':mutate') && !JSON.parse(body).validateOnly;
 
@@ -22,19 +26,24 @@ export class WireTap {
   intercept: (seen: Seen) => Canned | false | undefined = () => undefined;
 
   private readonly server = createServer((incoming, outgoing) => {
-    void text(incoming).then((body) => {
-      const { method, url: path = '', headers } = incoming;
-      const seen: Seen = { path, headers, body };
+    void buffer(incoming).then((body) => {
+      const { method = '', url: path = '', headers } = incoming;
+      const seen: Seen = { method, path, headers, body: body.toString() };
       this.seen.push(seen);
       const canned = this.intercept(seen);
+      if (canned === 'drop') return void outgoing.destroy();
       if (canned) {
         const reply = typeof canned.body === 'string' ? canned.body : JSON.stringify(canned.body);
-        outgoing.writeHead(canned.status).end(reply);
+        outgoing.writeHead(canned.status, canned.headers).end(reply);
         return;
       }
       request(this.target + path, { method, headers, agent: false }, (answer) => {
-        void text(answer).then((reply) => {
-          Object.assign(seen, { status: answer.statusCode, reply });
+        void buffer(answer).then((reply) => {
+          Object.assign(seen, {
+            status: answer.statusCode,
+            replyHeaders: answer.headers,
+            reply: reply.toString(),
+          });
           outgoing.writeHead(answer.statusCode!, answer.headers).end(reply);
         });
       })
