@@ -50,6 +50,13 @@ it("fails with the platform's words, cleaned, when the write fails", async () =>
   expect(run.stderr).not.toMatch(UNSAFE_CHARACTER);
 });
 
+it('does not call it a success when only a part was applied', async () => {
+  const { owner, agent } = await world.newTenant();
+  const { id } = await agent.result('scripted', { outcome: 'partial', reason });
+  const run = await approvals(owner, 'approve', id, '--version', '1');
+  expectFailure(run, 'Only a part of it was applied. One bid was refused.', 2);
+});
+
 it('says what holds an approved write up, and can still take it back', async () => {
   const { owner, id, current } = await proposeBudget();
   await owner.ok('PUT', '/v1/freeze');

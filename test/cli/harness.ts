@@ -40,12 +40,12 @@ export function useDeadPort() {
 
 const input = z.strictObject({
   name: z.string().default('Tea'),
-  outcome: z.enum(['failed', 'unknown']).default('failed'),
+  outcome: z.enum(['failed', 'unknown', 'partial']).default('failed'),
   bids: z.array(z.strictObject({ amount: z.string() })).default([{ amount: '2' }]),
 });
 
 /** A write whose campaign name, rows and outcome the test chooses, as no emulator lets it. */
-export const scriptedTool: WriteTool<z.infer<typeof input>, 'failed' | 'unknown'> = {
+export const scriptedTool: WriteTool<z.infer<typeof input>, z.infer<typeof input>['outcome']> = {
   name: 'scripted',
   title: 'Scripted',
   description: 'Does as its arguments say.',
@@ -76,6 +76,9 @@ export const scriptedTool: WriteTool<z.infer<typeof input>, 'failed' | 'unknown'
     allowable: false,
     steps: [],
   }),
-  execute: async (outcome) => ({ outcome, message: 'The platform said\n\u001B[2Jno.' }),
-  verify: async () => false,
+  execute: async (outcome) =>
+    outcome === 'partial'
+      ? { outcome: 'applied', details: {}, shortfall: 'One bid was refused.' }
+      : { outcome, message: 'The platform said\n\u001B[2Jno.' },
+  verify: async () => undefined,
 };
