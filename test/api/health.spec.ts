@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { connect } from 'node:net';
 import { expect, it } from '@jest/globals';
 import { Database } from '#libs/database';
 import { Http } from '../support/clients.js';
@@ -26,4 +28,14 @@ it('stays alive but is not ready while the database is away, and recovers unaide
     await admin.close();
   }
   await eventually(async () => expect(await get('/readyz')).toMatchObject(OK));
+});
+
+it('does not let a connection that has sent nothing hold up a shutdown', async () => {
+  const node = await world.startNode();
+  const unused = connect(Number(new URL(node.url).port), '127.0.0.1');
+  await once(unused, 'connect');
+  await new Http(node.url).ok('GET', '/healthz');
+  const startedMs = performance.now();
+  await Promise.all([once(unused, 'close'), node.stop()]);
+  expect(performance.now() - startedMs).toBeLessThan(10_000);
 });

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type RequestListener, type Server } from 'node:http';
-import { type AddressInfo, isIPv6 } from 'node:net';
+import { type AddressInfo, isIPv6, type Socket } from 'node:net';
 import { SECOND_MS } from '#libs/kernel';
 import { StartupError } from '../config.js';
 
@@ -13,11 +13,15 @@ const notReady: RequestListener = (_request, response) => {
 /** Takes the port before anything slow starts, so a taken one fails at once, and port 0 is known early. */
 export class Listener {
   private handler = notReady;
+  private readonly sockets = new Set<Socket>();
   // Longer than load balancers keep an idle connection, so that they are the ones to close it.
   readonly server: Server = createServer(
     { keepAliveTimeout: 72 * SECOND_MS },
     (request, response) => this.handler(request, response),
-  );
+  ).on('connection', (socket: Socket) => {
+    this.sockets.add(socket);
+    socket.once('close', () => this.sockets.delete(socket));
+  });
 
   /** Resolves to the URL that reaches it from this machine. */
   async bind(host: string, port: number): Promise<string> {
@@ -44,6 +48,8 @@ export class Listener {
   async drain(): Promise<void> {
     this.handler = notReady;
     const closed = new Promise((resolve) => this.server.close(resolve));
+    // Node does not count as idle a connection that a client opened ahead and has not yet used.
+    for (const socket of this.sockets) if (socket.bytesRead === 0) socket.destroy();
     const idle = setInterval(() => this.server.closeIdleConnections(), 20);
     const overdue = setTimeout(() => this.server.closeAllConnections(), DRAIN_FOR_MS);
     await closed;
