@@ -1,4 +1,5 @@
-import { expect, it } from '@jest/globals';
+import { expect, it, jest } from '@jest/globals';
+import { ScopeDirectory } from '#libs/identity';
 import { HOUR_MS, MINUTE_MS, sha256 } from '#libs/kernel';
 import { Member } from '../support/clients.js';
 import { firstCampaign, useWorld } from '../support/world.js';
@@ -31,14 +32,16 @@ it('shows a key once, and stores only its hash', async () => {
 });
 
 it('holds a key to its platforms and accounts', async () => {
+  const directory = world.nodes[0].app.get(ScopeDirectory);
+  jest.replaceProperty(directory, 'platforms', [...directory.platforms, 'elsewhere']);
   const { owner, agent } = await world.newTenant();
   const campaign = await firstCampaign(agent);
   const { items: accounts } = await agent.result('list_accounts');
   const other = accounts.find(({ id }) => id !== campaign.target.accountId);
   for (const [scope, visible] of [
-    [{ platforms: ['vk_ads'] }, []],
+    [{ platforms: ['elsewhere'] }, []],
     [{ accountIds: [other.id] }, [other]],
-    [{ platforms: ['vk_ads'], accountIds: [campaign.target.accountId] }, []],
+    [{ platforms: ['elsewhere'], accountIds: [campaign.target.accountId] }, []],
   ]) {
     const scoped = await owner.newAgent(scope);
     expect((await scoped.result('list_accounts')).items).toEqual(visible);

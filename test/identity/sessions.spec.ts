@@ -1,12 +1,12 @@
 import { createHmac, randomUUID } from 'node:crypto';
 import { describe, expect, it } from '@jest/globals';
-import { DAY_MS } from '#libs/kernel';
+import { DAY_MS, sha256 } from '#libs/kernel';
 import { Http, Member, PASSWORD } from '../support/clients.js';
 import { sendRaw } from '../support/mcp.js';
 import { useWorld } from '../support/world.js';
 
 const JWT_SECRET = 's'.repeat(32);
-const world = useWorld({ nodes: 2, env: { JWT_SECRET, TRUST_PROXY: '127.0.0.1' } });
+const world = useWorld({ nodes: 2, env: { JWT_SECRET, TRUST_PROXY: '127.0.0.1, ::1/128' } });
 
 const auth = (action: string, body: object, node = 0) =>
   new Http(world.nodes[node].url).send('POST', `/v1/auth/${action}`, body);
@@ -115,6 +115,30 @@ describe('throttling', () => {
     );
     expect(statuses).toEqual([...Array(100).fill(401), 429]);
   });
+
+  it.each([
+    ['login', 'login-address', {}, 401],
+    ['signup', 'enrol', { tenantName: 'Acme' }, 201],
+  ])(
+    'allows one IP address 200 tries at %s, whatever the e-mail',
+    async (action, counter, extra, status) => {
+      const attempt = () =>
+        sendRaw(`${world.url}/v1/auth/${action}`, {
+          headers: { 'x-forwarded-for': '192.0.2.4' },
+          body: { email: `${randomUUID()}@example.com`, password: PASSWORD, ...extra },
+        });
+      await attempt();
+      const key = `${counter}:${sha256('192.0.2.4')}`;
+      await world.sql.query('UPDATE rate_limits SET points = points + 198 WHERE key = $1', [key]);
+      expect(await statusesOf(times(2, attempt))).toEqual([status, 429]);
+    },
+  );
+
+  it.each(['true', '1'])(
+    'does not start with TRUST_PROXY=%s, which names no proxy',
+    (TRUST_PROXY) =>
+      expect(() => world.startNode({ TRUST_PROXY })).toThrow('TRUST_PROXY: must be IP addresses'),
+  );
 
   it('believes only the part of X-Forwarded-For that the trusted proxy wrote', async () => {
     const { email } = await Member.signUp(world.url);

@@ -13,6 +13,15 @@ const wholeNumber = (least: number, most: number): z.ZodType<number, string> => 
     .refine((value) => value >= least && value <= most, message);
 };
 
+const proxySchema = z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()]);
+// Fastify would read a hop count such as "1" as an address, and silently trust no real proxy.
+const proxiesSchema = z
+  .string()
+  .refine(
+    (list) => list.split(',').every((proxy) => proxySchema.safeParse(proxy.trim()).success),
+    'must be IP addresses or CIDR ranges, with commas between them',
+  );
+
 export const encryptionKeysSchema = z
   .string()
   .regex(
@@ -24,7 +33,7 @@ const ownSettingsSchema = z.object({
   HOST: z.string().default('127.0.0.1'),
   PORT: wholeNumber(0, 65_535).default(3000),
   PUBLIC_URL: httpUrlSchema.optional(),
-  TRUST_PROXY: z.string().optional(),
+  TRUST_PROXY: proxiesSchema.optional(),
   DATA_DIR: z
     .string()
     .transform((path) => resolve(path))
