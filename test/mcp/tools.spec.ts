@@ -1,5 +1,7 @@
+import { EventEmitter, once } from 'node:events';
 import { describe, expect, it } from '@jest/globals';
 import { z } from 'zod';
+import { eventually } from '../support/eventually.js';
 import { callMcp, legacy, ROADS, sendMcp } from '../support/mcp.js';
 import { firstCampaign, useWorld } from '../support/world.js';
 
@@ -22,7 +24,14 @@ const faulty = {
   input: z.strictObject({}),
   run: () => Promise.reject(new Error('password=hunter2')),
 };
-const world = useWorld({ tools: [echo, faulty] });
+const latch = new EventEmitter();
+const slow = {
+  ...readTool,
+  name: 'slow',
+  input: z.strictObject({}),
+  run: () => new Promise((finish) => latch.emit('running', finish) || finish({})),
+};
+const world = useWorld({ tools: [echo, faulty, slow] });
 
 async function newTenant() {
   const tenant = await world.newTenant();
@@ -135,6 +144,30 @@ describe('results', () => {
     expect(await owner.balance()).toEqual(before);
   });
 });
+
+it.each(Object.entries(ROADS))(
+  'sees a call through after its client hangs up: %s',
+  async (_name, road) => {
+    const { owner, agent } = await world.newTenant();
+    const { headers, body } = road('slow');
+    const hangUp = new AbortController();
+    const running = once(latch, 'running');
+    const reply = fetch(`${world.url}/mcp/${agent.token}`, {
+      method: 'POST',
+      headers: { ...headers, 'content-type': 'application/json' },
+      body: JSON.stringify(body),
+      signal: hangUp.signal,
+    }).then((response) => response.text());
+    const [finish] = await running;
+    hangUp.abort();
+    await expect(reply).rejects.toMatchObject({ name: 'AbortError' });
+    expect(await owner.balance()).toEqual({ available: '9.995', reserved: '0.005' });
+    finish({});
+    await eventually(async () =>
+      expect(await owner.balance()).toEqual({ available: '9.995', reserved: '0.00' }),
+    );
+  },
+);
 
 describe('repeats', () => {
   it('turns one write sent several times at once into one approval and one change', async () => {
