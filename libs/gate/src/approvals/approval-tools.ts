@@ -1,11 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { idSchema } from '#libs/http';
-import { SECOND_MS } from '#libs/kernel';
+import { pageFields, Refusal, SECOND_MS } from '#libs/kernel';
 import { Tenants } from '#libs/tenant';
 import type { GateState } from '../gate.state.js';
 import type { ReadTool, Tool } from '../tools/tool.js';
+import type { ApprovalView } from './approval.view.js';
 import { Inbox, type InboxQuery, inboxQuerySchema } from './inbox.js';
+import { shorten } from './shorten.rules.js';
 import { cancel } from './verdict.rules.js';
 
 const approvalIdInput = z.strictObject({
@@ -18,7 +20,15 @@ const getApprovalInput = approvalIdInput.extend({
     .max(25)
     .default(0)
     .describe('Wait up to this long. It returns as soon as the approval has ended.'),
+  cursor: pageFields.cursor.describe('For more rows of a long approval: its shortened.nextCursor.'),
 });
+const listApprovalsInput = inboxQuerySchema.extend({
+  limit: z.int().min(1).max(1000).default(10).describe('Approvals per page.'),
+});
+const ROWS_IN_A_LIST = 3;
+
+const forAgent = (found: ApprovalView | Refusal, firstRow?: number): object | Refusal =>
+  found instanceof Refusal ? found : shorten(found, firstRow);
 
 /** The tools with which an agent follows its own approvals. None of them can decide one. */
 @Injectable()
@@ -36,14 +46,14 @@ export class ApprovalTools {
       access: 'read',
       price: 'free',
       input: getApprovalInput,
-      async run({ approvalId, waitSeconds }, context) {
+      async run({ approvalId, waitSeconds, cursor }, context) {
         const state = await tenants.waitFor(
           context.tenantId,
           context.state as GateState,
           ({ approvals }) => approvals.open.get(approvalId)?.keyId !== context.keyId,
           waitSeconds * SECOND_MS,
         );
-        return inbox.find(context, state, approvalId);
+        return forAgent(await inbox.find(context, state, approvalId), Number(cursor ?? 0));
       },
     };
 
@@ -54,8 +64,11 @@ export class ApprovalTools {
       tier: 'read',
       access: 'read',
       price: 'free',
-      input: inboxQuerySchema,
-      run: (query, context) => inbox.list(context, query),
+      input: listApprovalsInput,
+      async run(query, context) {
+        const { items, nextCursor } = await inbox.list(context, query);
+        return { items: items.map((approval) => shorten(approval, 0, ROWS_IN_A_LIST)), nextCursor };
+      },
     };
 
     const cancelApproval: ReadTool<z.infer<typeof approvalIdInput>> = {
@@ -74,7 +87,7 @@ export class ApprovalTools {
           cause: 'tool:cancel_approval',
         };
         const decided = await tenants.decide(caller, (state) => cancel(state, keyId, approvalId));
-        return inbox.after(context, decided, approvalId);
+        return forAgent(await inbox.after(context, decided, approvalId));
       },
     };
 

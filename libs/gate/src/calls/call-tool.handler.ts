@@ -3,6 +3,7 @@ import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import type { AgentCaller } from '#libs/identity';
 import { findUnstorable, isRecord, type JsonObject, Refusal, sha256 } from '#libs/kernel';
 import { Tenants } from '#libs/tenant';
+import { shorten } from '../approvals/shorten.rules.js';
 import { WriteCalls } from '../approvals/write-calls.js';
 import type { GateState } from '../gate.state.js';
 import { contextFor, runTool } from '../tools/run-tool.js';
@@ -90,7 +91,7 @@ export class CallToolHandler implements ICommandHandler<CallTool> {
     const approval = await this.writes.propose(caller, callId, tool, args);
     if (approval instanceof Refusal) return approval;
     if (approval.callId !== callId) await this.limits.noteUnpaid(keyId);
-    return resultOf(approval);
+    return resultOf(shorten(approval));
   }
 
   /** Two appends: the fee is reserved before the work, and captured or released before the answer. */
