@@ -1,14 +1,27 @@
 import { Logger } from '@nestjs/common';
 import pg from 'pg';
-import { SECOND_MS } from '#libs/kernel';
+import { Refusal, RefusalError, SECOND_MS } from '#libs/kernel';
 
 export interface Sql {
   query<Row extends object = object>(text: string, values?: readonly unknown[]): Promise<Row[]>;
 }
 
+const UNAVAILABLE = new Refusal(
+  503,
+  'database_unavailable',
+  'The database did not answer. Try again shortly.',
+  5,
+);
+
+/** An outage is worth another try. A statement that PostgreSQL refuses is a fault. */
+function asOutageOrFault(error: unknown): never {
+  const isFault = error instanceof pg.DatabaseError && !/^(08|53|57)/.test(error.code ?? '');
+  throw isFault ? error : new RefusalError(UNAVAILABLE, { cause: error });
+}
+
 const sqlOn = (client: pg.Pool | pg.PoolClient): Sql => ({
   query: async <Row extends object>(text: string, values?: readonly unknown[]): Promise<Row[]> =>
-    (await client.query<Row>(text, values && [...values])).rows,
+    (await client.query<Row>(text, values && [...values]).catch(asOutageOrFault)).rows,
 });
 
 /** A pool of PostgreSQL connections. Columns of type `bigint` arrive as strings. */
@@ -33,12 +46,13 @@ export class Database implements Sql {
   }
 
   async transaction<Result>(work: (sql: Sql) => Promise<Result>): Promise<Result> {
-    const client = await this.pool.connect();
+    const client = await this.pool.connect().catch(asOutageOrFault);
+    const sql = sqlOn(client);
     let unusable = false;
     try {
-      await client.query('BEGIN');
-      const result = await work(sqlOn(client));
-      await client.query('COMMIT');
+      await sql.query('BEGIN');
+      const result = await work(sql);
+      await sql.query('COMMIT');
       return result;
     } catch (error) {
       await client.query('ROLLBACK').catch(() => (unusable = true));

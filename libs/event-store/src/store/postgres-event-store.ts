@@ -13,6 +13,9 @@ import {
 const MAX_STREAMS_PER_COMMIT = 64;
 const MAX_COMMITS_IN_FLIGHT = 2;
 
+// JSON cannot hold this character raw. Joining on it is far cheaper than quoting an array.
+const SEPARATOR = '\x1e';
+
 // One statement is one commit. Heads are locked in stream order, so two nodes cannot deadlock, and
 // a stream whose head is not the expected one is left out without failing the others.
 const APPEND = `
@@ -27,7 +30,8 @@ const APPEND = `
     RETURNING stream
   ), stored AS (
     INSERT INTO events (stream, revision, id, type, body, hash)
-    SELECT * FROM unnest($4::text[], $5::bigint[], $6::uuid[], $7::text[], $8::text[], $9::text[])
+    SELECT stream, revision::bigint, id::uuid, type, body, hash
+    FROM ROWS FROM (${[4, 5, 6, 7, 8, 9].map((n) => `string_to_table($${n}, $10)`).join()})
       AS event (stream, revision, id, type, body, hash)
     WHERE stream IN (SELECT stream FROM moved)
   )
@@ -57,6 +61,9 @@ export class PostgresEventStore implements EventStore {
     events: readonly NewEvent[],
   ): Promise<AppendResult> {
     assertAppendable(events);
+    if (events.some(({ body }) => body.includes(SEPARATOR))) {
+      throw new InvalidAppendError("An event's body is not JSON");
+    }
     const headMoved = await new Promise<boolean>((resolve, reject) => {
       this.waiting.push({ stream, expectedRevision, events, resolve, reject });
       if (this.commitsInFlight < MAX_COMMITS_IN_FLIGHT) void this.commitWaiting();
@@ -118,15 +125,19 @@ export class PostgresEventStore implements EventStore {
 
   private async insert(appends: readonly Append[]): Promise<Set<string>> {
     const events = appends.flatMap((append) => append.events);
+    const eventColumns = [
+      appends.flatMap((append) => append.events.map(() => append.stream)),
+      appends.flatMap((append) => append.events.map((_, n) => append.expectedRevision + 1 + n)),
+      ...columnsOf(events, ['id', 'type', 'body', 'hash']),
+    ];
     const { rows } = await this.database.pool.query<{ stream: string }>({
       name: 'append-events',
       text: APPEND,
       values: [
         ...columnsOf(appends, ['stream', 'expectedRevision']),
         appends.map((append) => append.expectedRevision + append.events.length),
-        appends.flatMap((append) => append.events.map(() => append.stream)),
-        appends.flatMap((append) => append.events.map((_, n) => append.expectedRevision + 1 + n)),
-        ...columnsOf(events, ['id', 'type', 'body', 'hash']),
+        ...eventColumns.map((column) => column.join(SEPARATOR)),
+        SEPARATOR,
       ],
     });
     return new Set(rows.map((row) => row.stream));

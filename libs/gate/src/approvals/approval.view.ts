@@ -26,6 +26,7 @@ export const approvalSchema = z
     createdAt: z.iso.datetime(),
     expiresAt: z.iso.datetime(),
     asksBecause: z.string().nullable().describe('Why no allowance covered it.'),
+    heldBecause: z.string().optional().describe('What keeps it from ending, such as a freeze.'),
     originalArgs: jsonObject.optional().describe('What the agent asked for, if it was edited.'),
     edits: z.array(
       z.object({ memberId: z.string(), at: z.iso.datetime(), note: z.string().nullable() }),
@@ -75,24 +76,22 @@ const MEANINGS: Record<Status, string> = {
 
 const EDITED = 'A person edited it: args holds their values, and originalArgs what was asked for.';
 
-function messageOf(state: GateState, approval: Approval): string {
-  const { status, asksBecause, setback, result, edits } = approval;
-  const detail = status === 'pending' ? asksBecause : (setback ?? result?.message);
-  const held = isWaiting(approval) ? whyHeld(state, approval) : undefined;
-  const sentences = new Set([edits.length > 0 && EDITED, MEANINGS[status], detail, held]);
-  if (result?.code === 'partly_applied') sentences.delete(MEANINGS.succeeded);
-  return [...sentences].filter(Boolean).join(' ');
+function messageOf({ status, asksBecause, result, edits }: Approval, held?: string): string {
+  const meaning = result?.code === 'partly_applied' ? undefined : MEANINGS[status];
+  const detail = status === 'pending' ? asksBecause : result?.message;
+  return [edits.length > 0 && EDITED, meaning, detail, held].filter(Boolean).join(' ');
 }
 
 /** The same object for agents and for people. */
 export function viewOf(state: GateState, approval: Approval, publicUrl: string): ApprovalView {
   const { id, decision, result } = approval;
   const { preview } = approval.proposal;
+  const heldBecause = (isWaiting(approval) && whyHeld(state, approval)) || approval.setback;
   const onlyChange = preview.changes.length === 1 ? preview.changes[0] : undefined;
   return {
     id,
     status: approval.status,
-    message: messageOf(state, approval),
+    message: messageOf(approval, heldBecause),
     version: approval.version,
     tool: approval.tool,
     args: approval.args,
@@ -104,6 +103,7 @@ export function viewOf(state: GateState, approval: Approval, publicUrl: string):
     createdAt: toTimestamp(approval.requestedAtMs),
     expiresAt: toTimestamp(approval.expiresAtMs),
     asksBecause: approval.asksBecause,
+    heldBecause,
     originalArgs: approval.originalArgs,
     edits: approval.edits.map(({ atMs, ...edit }) => ({ ...edit, at: toTimestamp(atMs) })),
     decision: decision && {

@@ -3,7 +3,7 @@ import type { ApprovalView, Preview } from '#libs/gate';
 import { plainText, quoted, wrap } from '../plain-text.js';
 import { shortId } from './approvals-api.js';
 import { capitalized, changeRows, changesInShort, valueText } from './changes.js';
-import { holdUp, outcomeText } from './outcome.js';
+import { outcomeText } from './outcome.js';
 
 const LABEL_WIDTH = 14;
 const VALUE_COLUMN = LABEL_WIDTH + 2;
@@ -84,7 +84,7 @@ function standingFacts(approval: ApprovalView, nowMs: number): Fact[] {
   const isPending = approval.status === 'pending';
   return [
     ['Time left', timeLeft(approval, nowMs)],
-    ['Held up', isPending && holdUp(approval)],
+    ['Held up', isPending && approval.heldBecause],
     ['Outcome', !isPending && outcomeText(approval)],
   ];
 }

@@ -1,15 +1,6 @@
 import type { ApprovalView } from '#libs/gate';
 import { shortId } from './approvals-api.js';
 
-// The server's message is worded for agents up to here. What follows is true for people too.
-const END_OF_ADVICE_TO_AGENTS = 'get_approval tells the outcome.';
-
-/** What holds an open approval up, such as a freeze or a platform's rate limit. */
-export function holdUp({ message, asksBecause }: ApprovalView): string {
-  const [, particulars = ''] = message.split(END_OF_ADVICE_TO_AGENTS);
-  return particulars.replace(asksBecause ?? '', '').trim();
-}
-
 export const isPartial = ({ result }: ApprovalView): boolean => result?.code === 'partly_applied';
 
 /** Where an approval stands, for a person. */
@@ -20,7 +11,7 @@ export function outcomeText(approval: ApprovalView): string {
       return 'It waits for a decision.';
     case 'approved':
     case 'executing':
-      return `It is approved, and the server will make the change by itself. ${holdUp(approval)}`;
+      return `It is approved, and the server will make the change by itself. ${approval.heldBecause ?? ''}`;
     case 'unknown':
       return (
         'The outcome is unknown: the write was sent, and may or may not have landed. It will not ' +
