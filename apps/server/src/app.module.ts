@@ -16,7 +16,7 @@ import { PagesController } from './http/pages/pages.controller.js';
 import { VERSION } from './version.js';
 
 /** The only tools that the execution saga will run. A write tool that is missing here stops the start. */
-const EXECUTION_WHITELIST = ['manage_campaign', 'adjust_bid', 'adjust_budget'];
+const EXECUTION_WHITELIST = ['manage_campaign', 'adjust_bid', 'adjust_budget', 'create_ad'];
 
 export interface Extensions {
   /** Served beside the built-in tools. */

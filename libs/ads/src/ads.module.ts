@@ -1,4 +1,5 @@
 import { type DynamicModule, Module } from '@nestjs/common';
+import { ExecutedWrites } from '#libs/gate';
 import { AdsOptions } from './ads.options.js';
 import { ConnectionsController } from './connections/connections.controller.js';
 import { Connections } from './connections/connections.js';
@@ -9,7 +10,7 @@ import { AdTools } from './tools/ad-tools.js';
 
 @Module({
   controllers: [ConnectionsController],
-  providers: [Platforms, CredentialStore, TokenStore, Connections, AdTools],
+  providers: [ExecutedWrites, Platforms, CredentialStore, TokenStore, Connections, AdTools],
   exports: [Connections, AdTools],
 })
 export class AdsModule {

@@ -1,30 +1,49 @@
 import { money, Refusal } from '#libs/kernel';
 import type { AdAccount } from '../port/account.js';
-import type { Action, Campaign } from '../port/campaign.js';
-
-export const spell = (micros: bigint, currency: string): string =>
-  `${money(micros, currency).amount} ${currency}`;
-
-export const notSupported = (message: string): Refusal =>
-  new Refusal(422, 'change_not_supported', message);
+import type { Action, Campaign, Group, Status } from '../port/campaign.js';
+import { notSupported } from '../port/refusals.js';
+import { spell } from './wording.js';
 
 export const noChange = (fact: string): Refusal =>
   new Refusal(409, 'no_change', `${fact}, so there is nothing to change.`);
 
-export const NO_BUDGET = 'The campaign has no budget of its own that can be changed.';
+export const missing = (field: string, thing: string, where: string): Refusal =>
+  new Refusal(
+    404,
+    `${thing}_not_found`,
+    `${field}: ${where} has no such ${thing}. Call get_campaign for the ids.`,
+  );
+
+export const findGroup = (groups: readonly Group[], groupId: string): Group | Refusal =>
+  groups.find(({ id }) => id === groupId) ?? missing('groupId', 'group', 'the campaign');
+
+export const NO_BUDGET = 'Neither the campaign nor its groups have a budget that can be changed.';
+
+const NOT_RESUMABLE: Partial<Record<Status, string>> = {
+  ended: 'has passed its end date, so resuming would not start it. A person must move that date',
+  draft: 'is a draft, so resuming would not start it. A person must submit it',
+  unknown: 'has a status that this server does not know. A person must resume it',
+};
+
+/** What a status rules out everywhere. On some platforms a pause would revive what is archived. */
+export function whyStatusForbids(kind: string, status: Status, action: Action): string | undefined {
+  if (status === 'removed') return `The ${kind} was removed, which is permanent.`;
+  if (status === 'archived' && action !== 'archive') {
+    return `The ${kind} is archived. A person must restore it on the platform first.`;
+  }
+  const obstacle = action === 'resume' ? NOT_RESUMABLE[status] : undefined;
+  return obstacle && `The ${kind} ${obstacle} on the platform.`;
+}
 
 /** Why the campaign cannot take this kind of change, whatever its values. */
-export function whyRestricted(campaign: Campaign, action: Action): string | undefined {
-  return (
-    campaign.restrictions[action] ??
-    (action === 'budget' && !campaign.budget ? NO_BUDGET : undefined)
-  );
-}
+export const whyRestricted = (campaign: Campaign, action: Action): string | undefined =>
+  campaign.restrictions[action] ?? whyStatusForbids('campaign', campaign.status, action);
 
-export function checkAction(campaign: Campaign, action: Action): Refusal | undefined {
-  const reason = whyRestricted(campaign, action);
-  return reason === undefined ? undefined : notSupported(reason);
-}
+export const refusalIf = (reason: string | undefined): Refusal | undefined =>
+  reason === undefined ? undefined : notSupported(reason);
+
+export const checkAction = (campaign: Campaign, action: Action): Refusal | undefined =>
+  refusalIf(whyRestricted(campaign, action));
 
 export function checkCurrency(account: AdAccount, currency: string): Refusal | undefined {
   if (currency === account.currency) return undefined;

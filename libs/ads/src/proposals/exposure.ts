@@ -1,45 +1,80 @@
-import type { Budget } from '../port/campaign.js';
+import type { Budget, Campaign, Group } from '../port/campaign.js';
 
 const DAYS_IN_WEEK = 7n;
 
+/** The budgets that a write draws on. Null where some of its spending has no known limit. */
+export type Budgets = readonly Budget[] | null;
+
 export interface BidMove {
+  /** The budget that the bid spends from. */
+  readonly budgets: Budgets;
   readonly beforeMicros: bigint;
   readonly afterMicros: bigint;
+}
+
+export interface WorstCase {
+  readonly day: bigint;
+  readonly month: bigint;
 }
 
 /** Every figure here rounds up, so that none understates what is at stake. */
 const divideUp = (dividend: bigint, divisor: bigint): bigint => (dividend + divisor - 1n) / divisor;
 const larger = (left: bigint, right: bigint): bigint => (left > right ? left : right);
 const distance = (left: bigint, right: bigint): bigint => larger(left - right, right - left);
+const sum = (values: readonly bigint[]): bigint => values.reduce((all, each) => all + each, 0n);
+
+const perDay = ({ period }: Budget, micros: bigint): bigint =>
+  period === 'weekly' ? divideUp(micros, DAYS_IN_WEEK) : micros;
 
 /** A lifetime budget says nothing about one day. */
-export function dailyMicros(budget: Budget | null): bigint | null {
-  if (!budget || budget.period === 'lifetime') return null;
-  return budget.period === 'weekly' ? divideUp(budget.micros, DAYS_IN_WEEK) : budget.micros;
+const boundEachDay = (budgets: Budgets): budgets is readonly Budget[] =>
+  budgets !== null && budgets.every(({ period }) => period !== 'lifetime');
+
+export function budgetsOfGroup(campaign: Campaign, group: Group): Budgets {
+  const budget = campaign.budget ?? group.budget;
+  return budget && [budget];
 }
 
-export function budgetExposure(budget: Budget, afterMicros: bigint): bigint {
-  const change = distance(budget.micros, afterMicros);
-  return budget.period === 'weekly' ? divideUp(change, DAYS_IN_WEEK) : change;
+/** Its own, or else those of the groups that spend while the campaign runs. */
+export function budgetsOfCampaign(campaign: Campaign, groups: readonly Group[]): Budgets {
+  if (campaign.budget) return [campaign.budget];
+  const running = groups.filter(({ status }) => status === 'active' || status === 'unknown');
+  const budgets = running.flatMap(({ budget }) => budget ?? []);
+  return groups.some(({ budget }) => budget) && budgets.length === running.length ? budgets : null;
 }
 
-/** The daily budget times the largest relative change, and at most the whole of it. */
-export function bidsExposure(budget: Budget | null, moves: readonly BidMove[]): bigint | null {
-  const daily = dailyMicros(budget);
-  if (daily === null) return null;
-  return moves
-    .map(({ beforeMicros, afterMicros }) => {
-      const change = distance(beforeMicros, afterMicros);
-      return change >= beforeMicros ? daily : divideUp(daily * change, beforeMicros);
-    })
-    .reduce(larger, 0n);
+export const dailyMicros = (budgets: Budgets): bigint | null =>
+  boundEachDay(budgets) ? sum(budgets.map((budget) => perDay(budget, budget.micros))) : null;
+
+export const budgetExposure = (budget: Budget, afterMicros: bigint): bigint =>
+  perDay(budget, distance(budget.micros, afterMicros));
+
+/** Each budget's daily amount times the largest relative change under it, and at most all of it. */
+export function bidsExposure(moves: readonly BidMove[]): bigint | null {
+  const stakeByBudget = new Map<string, bigint>();
+  for (const { budgets, beforeMicros, afterMicros } of moves) {
+    if (!boundEachDay(budgets)) return null;
+    const change = distance(beforeMicros, afterMicros);
+    for (const budget of budgets) {
+      const daily = perDay(budget, budget.micros);
+      const stake = change >= beforeMicros ? daily : divideUp(daily * change, beforeMicros);
+      stakeByBudget.set(budget.id, larger(stake, stakeByBudget.get(budget.id) ?? 0n));
+    }
+  }
+  return sum([...stakeByBudget.values()]);
 }
 
 /** On the day of a change the higher of the two amounts can still be billed. */
 export function worstCaseMicros(
   { micros, ceilingPercent }: Budget,
   afterMicros = micros,
-): { readonly day: bigint; readonly month: bigint } {
+): WorstCase {
   const day = divideUp(larger(micros, afterMicros) * ceilingPercent.day, 100n);
   return { day, month: larger(day, divideUp(afterMicros * ceilingPercent.month, 100n)) };
+}
+
+export function worstCaseOfAll(budgets: Budgets): WorstCase | null {
+  if (!budgets) return null;
+  const cases = budgets.map((budget) => worstCaseMicros(budget));
+  return { day: sum(cases.map(({ day }) => day)), month: sum(cases.map(({ month }) => month)) };
 }

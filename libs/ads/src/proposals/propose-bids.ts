@@ -1,147 +1,152 @@
-import type { Preview, Proposal } from '#libs/gate';
-import { money, Refusal, toMicros } from '#libs/kernel';
-import type { Bid, Group, Keyword } from '../port/campaign.js';
-import type { BidTarget } from '../port/change.js';
-import { checkAction, checkCurrency, checkUnit, noChange, notSupported, spell } from './checks.js';
-import { bidsExposure } from './exposure.js';
-import { type Live, type Plan, toProposal } from './proposal.js';
+import type { Proposal, Recheck } from '#libs/gate';
+import { money, Refusal } from '#libs/kernel';
+import type { Campaign } from '../port/campaign.js';
+import {
+  type BidRequest,
+  type LiveBids,
+  requestedRows,
+  type Row,
+  type Rows,
+  rowsStillAsApproved,
+} from './bid-rows.js';
+import { checkCurrency, noChange, refusalIf, whyRestricted, whyStatusForbids } from './checks.js';
+import { bidsExposure, type Budgets, worstCaseOfAll } from './exposure.js';
+import { bidTargetName, type Plan } from './plan.js';
+import { type Live, toProposal } from './proposal.js';
+import { firstOf, spell, STRATEGY_BID_NAMES, subjectOf } from './wording.js';
 
-type BidRequest = BidTarget & { readonly amount: string };
+const MAX_ROWS_NAMED = 5;
 
-interface LiveBids extends Live {
-  readonly groups: readonly Group[];
-  readonly keywords: readonly Keyword[];
+interface BidsRequest {
+  readonly bids: readonly BidRequest[];
+  readonly currency: string;
 }
 
-interface Holder {
-  readonly subject: Preview['subjects'][number];
-  readonly bid: Bid;
-}
-
-interface Row extends Holder, BidTarget {
-  readonly target: string;
-  readonly micros: bigint;
-}
-
-const missing = (field: string, thing: string, where: string): Refusal =>
-  new Refusal(
-    404,
-    `${thing}_not_found`,
-    `${field}: ${where} has no such ${thing}. Call get_campaign for the ids.`,
-  );
-
-function findHolder(
-  live: LiveBids,
-  { groupId, keywordId }: BidTarget,
-  field: string,
-): Holder | Refusal {
-  const group = live.groups.find(({ id }) => id === groupId);
-  if (!group) return missing(`${field}.groupId`, 'group', 'the campaign');
-  if (keywordId === undefined) {
-    if (!group.bid) return notSupported(`${field}: this group takes no bid. Name a keywordId.`);
-    return { subject: { kind: 'group', id: groupId, name: group.name }, bid: group.bid };
+function checkBidding(campaign: Campaign, bids: readonly BidRequest[]): Refusal | undefined {
+  const { status, strategyBid } = campaign;
+  if (bids.every(({ groupId }) => !groupId)) {
+    return refusalIf(whyStatusForbids('campaign', status, 'bids'));
   }
-  const keyword = live.keywords.find((each) => each.id === keywordId && each.groupId === groupId);
-  if (!keyword) return missing(`${field}.keywordId`, 'keyword', 'the group');
-  const name = `${keyword.text} (${keyword.matchType}, in ${group.name})`;
-  return { subject: { kind: 'keyword', id: keywordId, name }, bid: keyword.bid };
+  const reason = whyRestricted(campaign, 'bids');
+  if (!reason || !strategyBid) return refusalIf(reason);
+  const name = STRATEGY_BID_NAMES[strategyBid.kind];
+  return refusalIf(`${reason} To change its ${name}, send one row with an amount and no ids.`);
 }
 
-function toRow(
-  live: LiveBids,
-  request: BidRequest,
-  field: string,
-  unitMicros: bigint,
-): Row | Refusal {
-  const { id: accountId, currency } = live.account;
-  const { groupId, keywordId } = request;
-  const holder = findHolder(live, request, field);
-  if (holder instanceof Refusal) return holder;
-  const micros = toMicros(request.amount);
-  const refusal = checkUnit(`${field}.amount`, micros, unitMicros, currency);
-  if (refusal) return refusal;
-  if (micros === holder.bid.ownMicros) {
-    return noChange(`${field}: the bid is already ${spell(micros, currency)}`);
-  }
-  const target = `${accountId}/groups/${groupId}${keywordId ? `/keywords/${keywordId}` : ''}/bid`;
-  return { ...holder, groupId, keywordId, target, micros };
+/** Where nothing is in force, the platform bids as it likes, and any amount holds it back. */
+const addsCap = ({ bid, ids }: Row): boolean => bid.effectiveMicros === 0n && !ids.keywordId;
+
+const namesOf = (rows: readonly Row[]): string =>
+  firstOf(
+    rows.map(({ subject }) => `"${subject.name}"`),
+    MAX_ROWS_NAMED,
+  ).join(', ');
+
+function inheritanceWarning(rows: readonly Row[], currency: string): string | false {
+  const heirs = rows.filter(({ bid }) => bid.ownMicros === 0n && bid.effectiveMicros > 0n);
+  const [heir] = heirs;
+  if (!heir) return false;
+  if (heirs.length > 1) return `These have no bid of their own yet: ${namesOf(heirs)}.`;
+  const { effectiveMicros, source } = heir.bid;
+  return `${namesOf(heirs)} has no bid of its own, and takes ${spell(effectiveMicros, currency)} from its ${source}.`;
 }
 
-function warningsFor(rows: readonly Row[], currency: string): string[] {
-  const inherited = rows
-    .filter(({ keywordId, bid }) => keywordId && bid.ownMicros === 0n)
-    .map(
-      ({ subject, bid }) =>
-        `"${subject.name}" has no bid of its own, and takes ${spell(bid.effectiveMicros, currency)} from its ${bid.source}.`,
-    );
-  return rows.every(({ keywordId }) => keywordId)
-    ? inherited
-    : ["A group's bid moves only the keywords that have no bid of their own.", ...inherited];
+function warningsFor(live: LiveBids, { rows, leftOut }: Rows): string[] {
+  const capped = rows.filter(addsCap);
+  const unchanged = leftOut.filter(({ outcome }) => outcome === 'unchanged');
+  const places = unchanged.map(({ index }) => `bids.${index}`);
+  return [
+    capped.length > 0 &&
+      `This adds a cap where there is none, which can slow or stop delivery: ${namesOf(capped)}.`,
+    rows.some(({ subject, bid }) => subject.kind === 'group' && bid.source === 'group') &&
+      "A group's bid does not move keywords that have a bid of their own.",
+    inheritanceWarning(rows, live.account.currency),
+    places.length > 0 &&
+      `Left out, since they already have the amount asked for: ${firstOf(places, MAX_ROWS_NAMED).join(', ')}.`,
+  ].filter((warning) => warning !== false);
 }
 
 function summarize({ account, campaign }: Live, rows: readonly Row[]): string {
   const [row] = rows;
-  if (!row || rows.length > 1) return `Change ${rows.length} bids in "${campaign.name}"`;
-  return (
-    `Change the bid on "${row.subject.name}" in "${campaign.name}" ` +
-    `from ${spell(row.bid.effectiveMicros, account.currency)} to ${spell(row.micros, account.currency)}`
-  );
+  const { name } = subjectOf('campaign', campaign);
+  if (!row || rows.length > 1) return `Change ${rows.length} bids in "${name}"`;
+  const place = row.ids.groupId ? `on "${row.subject.name}" in "${name}"` : `of "${name}"`;
+  const before = row.bid.effectiveMicros;
+  const from = before === 0n ? 'none' : spell(before, account.currency);
+  return `Change the ${row.field} ${place} from ${from} to ${spell(row.micros, account.currency)}`;
+}
+
+function budgetsUnder(rows: readonly Row[]): Budgets {
+  if (rows.some(({ budgets }) => !budgets)) return null;
+  const all = rows.flatMap(({ budgets }) => budgets ?? []);
+  return [...new Map(all.map((budget) => [budget.id, budget])).values()];
+}
+
+function proposalFor(live: LiveBids, { rows, leftOut }: Rows): Proposal<Plan> {
+  const { account, campaign } = live;
+  const steps = rows.map(({ ids, bid, micros }) => ({
+    target: bidTargetName(account.id, campaign.id, ids),
+    beforeMicros: String(bid.ownMicros),
+    afterMicros: String(micros),
+  }));
+  return toProposal(live, {
+    plan: {
+      change: {
+        kind: 'bids',
+        campaignId: campaign.id,
+        bids: rows.map(({ ids, micros }) => ({ ...ids, micros: String(micros) })),
+      },
+      rows: rows.map(({ index, before }) => ({ index, before })),
+      leftOut,
+    },
+    summary: summarize(live, rows),
+    changes: rows.map(({ field, subject, bid, micros }) => ({
+      field,
+      subject,
+      before: bid.effectiveMicros === 0n ? null : money(bid.effectiveMicros, account.currency),
+      after: money(micros, account.currency),
+    })),
+    targets: steps.map(({ target }) => target),
+    exposureMicros: bidsExposure(
+      rows.map(({ budgets, bid, micros }) => ({
+        budgets,
+        beforeMicros: bid.effectiveMicros,
+        afterMicros: micros,
+      })),
+    ),
+    worstCase: worstCaseOfAll(budgetsUnder(rows)),
+    allowable: !rows.some(addsCap),
+    steps,
+    warnings: warningsFor(live, { rows, leftOut }),
+  });
 }
 
 export function proposeBids(
   live: LiveBids,
-  { bids, currency }: { readonly bids: readonly BidRequest[]; readonly currency: string },
+  { bids, currency }: BidsRequest,
   unitMicros: bigint,
 ): Proposal<Plan> | Refusal {
-  const { account, campaign } = live;
-  const refusal = checkAction(campaign, 'bids') ?? checkCurrency(account, currency);
-  if (refusal) return refusal;
-  const rows: Row[] = [];
-  for (const [index, request] of bids.entries()) {
-    const row = toRow(live, request, `bids.${index}`, unitMicros);
-    if (row instanceof Refusal) return row;
-    const earlier = rows.findIndex(({ target }) => target === row.target);
-    if (earlier >= 0) {
-      const message = `bids.${index}: names the same ${row.subject.kind} as bids.${earlier}. Give each one once.`;
-      return new Refusal(422, 'duplicate_bid', message);
-    }
-    rows.push(row);
-  }
+  const found =
+    checkBidding(live.campaign, bids) ??
+    checkCurrency(live.account, currency) ??
+    requestedRows(live, bids, unitMicros);
+  if (found instanceof Refusal) return found;
+  if (found.rows.length > 0) return proposalFor(live, found);
+  const which = bids.length > 1 ? 'bids: every row' : 'bids.0: it';
+  return noChange(`${which} already has the amount asked for`);
+}
 
-  return toProposal(live, {
-    change: {
-      kind: 'bids',
-      campaignId: campaign.id,
-      bids: rows.map(({ groupId, keywordId, micros }) => ({
-        groupId,
-        keywordId,
-        micros: String(micros),
-      })),
-    },
-    summary: summarize(live, rows),
-    changes: rows.map(({ subject, bid, micros }) => ({
-      field: 'bid',
-      subject,
-      before: bid.effectiveMicros === 0n ? null : money(bid.effectiveMicros, currency),
-      after: money(micros, currency),
-    })),
-    targets: rows.map(({ target }) => target),
-    before: {
-      bids: rows.map(({ bid }) => ({
-        own: String(bid.ownMicros),
-        effective: String(bid.effectiveMicros),
-      })),
-    },
-    exposureMicros: bidsExposure(
-      campaign.budget,
-      rows.map(({ bid, micros }) => ({ beforeMicros: bid.effectiveMicros, afterMicros: micros })),
-    ),
-    allowable: true,
-    steps: rows.map(({ target, bid, micros }) => ({
-      target,
-      beforeMicros: String(bid.ownMicros),
-      afterMicros: String(micros),
-    })),
-    warnings: warningsFor(rows, currency),
-  });
+/** Just before sending. A row that has gone stale skips only itself. */
+export function recheckBids(
+  live: LiveBids,
+  { bids, currency }: BidsRequest,
+  approved: Plan,
+): Recheck<Plan> | Refusal {
+  const refusal = checkBidding(live.campaign, bids) ?? checkCurrency(live.account, currency);
+  if (refusal) return refusal;
+  const found = rowsStillAsApproved(live, approved);
+  const skipped = found.leftOut.find(({ outcome }) => outcome === 'skipped');
+  if (found.rows.length > 0) return { ...proposalFor(live, found), isNarrowed: !!skipped };
+  const message = `No row is still as the approver saw it. bids.${skipped?.index}: ${skipped?.reason}`;
+  return new Refusal(409, 'live_state_changed', message);
 }

@@ -1,8 +1,19 @@
 import type { Proposal } from '#libs/gate';
-import type { Refusal } from '#libs/kernel';
-import { checkAction, noChange } from './checks.js';
-import { dailyMicros } from './exposure.js';
-import { campaignSubject, type Live, type Plan, toProposal } from './proposal.js';
+import { Refusal } from '#libs/kernel';
+import type { Ad, Group, Keyword, Status } from '../port/campaign.js';
+import { notSupported } from '../port/refusals.js';
+import {
+  checkAction,
+  findGroup,
+  missing,
+  noChange,
+  refusalIf,
+  whyStatusForbids,
+} from './checks.js';
+import { budgetsOfCampaign, budgetsOfGroup, dailyMicros, worstCaseOfAll } from './exposure.js';
+import type { Plan } from './plan.js';
+import { budgetFacts, idleWarnings, type Live, toProposal } from './proposal.js';
+import { keywordSubject, type Subject, subjectOf } from './wording.js';
 
 const EFFECTS = {
   pause: { verb: 'Pause', status: 'paused' },
@@ -10,28 +21,90 @@ const EFFECTS = {
   archive: { verb: 'Archive', status: 'archived' },
 } as const;
 
-export function proposeStatus(live: Live, action: keyof typeof EFFECTS): Proposal<Plan> | Refusal {
-  const { account, campaign } = live;
-  const { verb, status } = EFFECTS[action];
-  const refusal = checkAction(campaign, action);
-  if (refusal) return refusal;
-  if (campaign.status === status) return noChange(`The campaign is already ${status}`);
+interface StatusRequest {
+  readonly action: keyof typeof EFFECTS;
+  readonly groupId?: string;
+  readonly keywordId?: string;
+  readonly adId?: string;
+}
 
+interface LiveParts extends Live {
+  readonly keywords: readonly Keyword[];
+  readonly ads: readonly Ad[];
+}
+
+/** The campaign, or the group, keyword or ad, whose status is to change. */
+interface Switch {
+  readonly subject: Subject;
+  readonly status: Status;
+  readonly path: string;
+  readonly group?: Group;
+}
+
+function findInGroup(
+  { keywords, ads }: LiveParts,
+  group: Group,
+  { keywordId, adId }: StatusRequest,
+): Switch | Refusal {
+  const path = `groups/${group.id}`;
+  if (keywordId) {
+    const keyword = keywords.find(({ id, groupId }) => id === keywordId && groupId === group.id);
+    if (!keyword) return missing('keywordId', 'keyword', 'the group');
+    const subject = keywordSubject(keyword, group);
+    return { subject, status: keyword.status, path: `${path}/keywords/${keywordId}`, group };
+  }
+  if (!adId) return { subject: subjectOf('group', group), status: group.status, path, group };
+  const ad = ads.find(({ id, groupId }) => id === adId && groupId === group.id);
+  if (!ad) return missing('adId', 'ad', 'the group');
+  const subject = subjectOf('ad', { id: adId, name: ad.headlines.join(' | ') || adId });
+  return { subject, status: ad.status, path: `${path}/ads/${adId}`, group };
+}
+
+function findSwitch(live: LiveParts, request: StatusRequest): Switch | Refusal {
+  const { campaign } = live;
+  const { action, groupId } = request;
+  if (groupId === undefined) {
+    const subject = subjectOf('campaign', campaign);
+    const path = `campaigns/${campaign.id}`;
+    return checkAction(campaign, action) ?? { subject, status: campaign.status, path };
+  }
+  if (action === 'archive') {
+    return notSupported('action: a group, keyword or ad cannot be archived. Pause it instead.');
+  }
+  const group = checkAction(campaign, action) ?? findGroup(live.groups, groupId);
+  if (group instanceof Refusal) return group;
+  const found = findInGroup(live, group, request);
+  if (found instanceof Refusal) return found;
+  return refusalIf(whyStatusForbids(found.subject.kind, found.status, action)) ?? found;
+}
+
+export function proposeStatus(live: LiveParts, request: StatusRequest): Proposal<Plan> | Refusal {
+  const { account, campaign } = live;
+  const { action, groupId, keywordId, adId } = request;
+  const { verb, status } = EFFECTS[action];
+  const found = findSwitch(live, request);
+  if (found instanceof Refusal) return found;
+  const { subject, group } = found;
+  if (found.status === status) return noChange(`The ${subject.kind} is already ${status}`);
+
+  // One keyword or ad can take the whole of the budget that it spends from.
+  const budgets = group
+    ? budgetsOfGroup(campaign, group)
+    : budgetsOfCampaign(campaign, live.groups);
+  const isInGroup = group !== undefined && subject.kind !== 'group';
+  const ownsBudgets = !group || (!isInGroup && !campaign.budget);
+  const place = group ? ` in "${subjectOf('campaign', campaign).name}"` : '';
+  const resumes = action === 'resume';
   return toProposal(live, {
-    change: { kind: 'status', campaignId: campaign.id, status },
-    summary: `${verb} the campaign "${campaign.name}"`,
-    changes: [
-      {
-        field: 'status',
-        subject: campaignSubject(campaign),
-        before: campaign.status,
-        after: status,
-      },
-    ],
-    targets: [`${account.id}/campaigns/${campaign.id}/status`],
-    before: { status: campaign.status },
-    exposureMicros: dailyMicros(campaign.budget),
-    budgetAfterMicros: action === 'resume' ? undefined : null,
+    plan: { change: { kind: 'status', campaignId: campaign.id, groupId, keywordId, adId, status } },
+    summary: `${verb} the ${subject.kind} "${subject.name}"${place}`,
+    within: group && (isInGroup ? [subjectOf('group', group), subject] : [subject]),
+    changes: [{ field: 'status', subject, before: found.status, after: status }],
+    targets: [`${account.id}/${found.path}/status`],
+    restsOn: { status: found.status, budgets: budgetFacts(budgets) },
+    exposureMicros: dailyMicros(budgets),
+    worstCase: ownsBudgets && !resumes ? null : worstCaseOfAll(budgets),
     allowable: action === 'pause',
+    warnings: group && resumes ? idleWarnings(live, isInGroup ? group : undefined) : [],
   });
 }

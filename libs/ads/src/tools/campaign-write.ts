@@ -1,8 +1,10 @@
-import type { Proposal, SendContext, SendOutcome, ToolContext, WriteTool } from '#libs/gate';
+import type { Recheck, SendContext, SendOutcome, ToolContext, WriteTool } from '#libs/gate';
 import { orThrow, Refusal, RefusalError } from '#libs/kernel';
 import type { AccountClient } from '../port/platform.js';
 import { settle } from '../port/settle.js';
-import type { Plan } from '../proposals/proposal.js';
+import { toLanding, toSendOutcome } from '../proposals/landing.js';
+import { inArgumentRows, type Plan } from '../proposals/plan.js';
+import { clip, firstOf, SENTENCE_BYTES } from '../proposals/wording.js';
 import {
   type AccountOpener,
   type CampaignArgs,
@@ -11,11 +13,31 @@ import {
 } from './open-campaign.js';
 import { accountInScope } from './scope.rules.js';
 
+const MAX_PLATFORM_WARNINGS = 10;
+
 interface CampaignWrite<Args> extends Pick<
   WriteTool<Args>,
-  'name' | 'title' | 'description' | 'input'
+  'name' | 'title' | 'description' | 'input' | 'price'
 > {
-  propose(live: OpenCampaign, args: Args): Promise<Proposal<Plan> | Refusal>;
+  /** The arguments that name something inside the campaign, which an edit may not change. */
+  readonly partArgs: readonly (keyof Args & string)[];
+  propose(open: OpenCampaign, args: Args, approved?: Plan): Promise<Recheck<Plan> | Refusal>;
+}
+
+async function rehearsed(
+  client: AccountClient,
+  proposal: Recheck<Plan>,
+): Promise<Recheck<Plan> | Refusal> {
+  const { plan, preview } = proposal;
+  const answer = await settle(client.rehearse(plan.change));
+  if (answer instanceof Refusal) {
+    const { status, code, message, retryAfterSeconds } = answer;
+    return new Refusal(status, code, inArgumentRows(plan, message), retryAfterSeconds);
+  }
+  const added = firstOf([...new Set(answer)], MAX_PLATFORM_WARNINGS).map((warning) =>
+    clip(inArgumentRows(plan, warning), SENTENCE_BYTES),
+  );
+  return { ...proposal, preview: { ...preview, warnings: [...preview.warnings, ...added] } };
 }
 
 async function execute(
@@ -34,8 +56,7 @@ async function execute(
       error instanceof RefusalError ? error.message : 'its credentials could not be read.';
     return { outcome: 'retry', message: `Nothing was sent to the account: ${cause}` };
   }
-  const sent = await client.send(plan.change, context);
-  return sent.outcome === 'applied' ? { outcome: 'applied', details: sent.landed } : sent;
+  return toSendOutcome(plan, await client.send(plan.change, context));
 }
 
 /** What the tools that change a campaign share: all but the rule that makes the proposal. */
@@ -43,31 +64,31 @@ export function campaignWrite<Args extends CampaignArgs>(
   opener: AccountOpener,
   write: CampaignWrite<Args>,
 ): WriteTool<Args, Plan> {
-  const { name, title, description, input } = write;
-  const preview = async (args: Args, context: ToolContext): Promise<Proposal<Plan>> => {
-    const live = await openCampaign(opener, args, context);
-    const proposal = orThrow(await write.propose(live, args));
-    await live.client.rehearse(proposal.plan.change);
-    return proposal;
+  const { name, title, description, input, price } = write;
+  const preview = async (
+    args: Args,
+    context: ToolContext,
+    approved?: Plan,
+  ): Promise<Recheck<Plan> | Refusal> => {
+    const open = await openCampaign(opener, args, context);
+    return rehearsed(open.client, orThrow(await write.propose(open, args, approved)));
   };
   return {
     name,
     title,
     description,
     input,
+    price,
     tier: 'write',
     access: 'write',
-    price: 'write',
-    fixedArgs: ['accountId', 'campaignId'],
-    preview: (args, context) => settle(preview(args, context)),
+    fixedArgs: ['accountId', 'campaignId', ...write.partArgs],
+    preview: (args, context, approved) => settle(preview(args, context, approved)),
     execute: (plan, context) => execute(opener, plan, context),
-    async verify({ accountId, change }, context) {
-      const client = await opener.open(
-        context.tenantId,
-        orThrow(accountInScope(context, accountId)),
-      );
-      const landed = await client.shows(change);
-      return landed && { details: landed };
+    async verify(plan, context) {
+      const account = orThrow(accountInScope(context, plan.accountId));
+      const client = await opener.open(context.tenantId, account);
+      const landed = await client.shows(plan.change);
+      return landed && toLanding(plan, landed);
     },
   };
 }

@@ -1,12 +1,11 @@
 import { z } from 'zod';
 import type { ReadTool, ToolContext } from '#libs/gate';
 import { pageFields, pageOf } from '#libs/kernel';
-import { ACTIONS, type Campaign } from '../port/campaign.js';
 import { settle } from '../port/settle.js';
-import { whyRestricted } from '../proposals/checks.js';
 import { campaignFields } from './fields.js';
 import { type AccountOpener, openCampaign } from './open-campaign.js';
-import { bidView, budgetView, campaignView } from './views.js';
+import { countThatFits } from './page-size.js';
+import { bidView, budgetView, campaignView, changesView } from './views.js';
 
 const input = z.strictObject({
   ...campaignFields,
@@ -16,43 +15,46 @@ const input = z.strictObject({
 
 type Args = z.infer<typeof input>;
 
-function changesView(campaign: Campaign): object {
-  const reasons = ACTIONS.map((action) => [action, whyRestricted(campaign, action)] as const);
+/** Pages several lists side by side, under one cursor. */
+function pageOfEach(lists: Record<string, readonly object[]>, args: Args, frame: object): object {
+  const named = Object.entries(lists);
+  const totals = Object.fromEntries(named.map(([name, list]) => [name, list.length]));
+  const abreast = Array.from({ length: Math.max(...Object.values(totals)) }, (_, index) =>
+    named.flatMap(([, list]) => list[index] ?? []),
+  );
+  const limit = countThatFits(pageOf(abreast, args).items, args.limit, frame);
+  const page = { cursor: args.cursor, limit };
   return {
-    accepts: reasons.filter(([, reason]) => !reason).map(([action]) => action),
-    refuses: Object.fromEntries(reasons.filter(([, reason]) => reason)),
+    ...Object.fromEntries(named.map(([name, list]) => [name, pageOf(list, page).items])),
+    totals,
+    nextCursor: pageOf(abreast, page).nextCursor,
   };
 }
 
 async function read(opener: AccountOpener, args: Args, context: ToolContext): Promise<object> {
   const { account, campaign, client } = await openCampaign(opener, args, context);
   const { currency } = account;
-  const [allGroups, allKeywords, allAds] = await Promise.all([
+  const [groups, keywords, ads] = await Promise.all([
     client.listGroups(campaign.id),
     client.listKeywords(campaign.id),
     client.listAds(campaign.id),
   ]);
-  const groups = pageOf(allGroups, args);
-  const keywords = pageOf(allKeywords, args);
-  const ads = pageOf(allAds, args);
-  return {
+  const frame = {
     ...campaignView(account, campaign),
     strategy: campaign.strategy,
+    ...changesView(campaign, groups),
+  };
+  const lists = {
     sharesBudgetWith: campaign.sharesBudgetWith,
-    ...changesView(campaign),
-    groups: groups.items.map((group) => ({
+    groups: groups.map((group) => ({
       ...group,
       budget: budgetView(group.budget, currency),
       bid: bidView(group.bid, currency),
     })),
-    keywords: keywords.items.map((keyword) => ({
-      ...keyword,
-      bid: bidView(keyword.bid, currency),
-    })),
-    ads: ads.items,
-    totals: { groups: allGroups.length, keywords: allKeywords.length, ads: allAds.length },
-    nextCursor: groups.nextCursor ?? keywords.nextCursor ?? ads.nextCursor,
+    keywords: keywords.map((keyword) => ({ ...keyword, bid: bidView(keyword.bid, currency) })),
+    ads,
   };
+  return { ...frame, ...pageOfEach(lists, args, frame) };
 }
 
 export const getCampaign = (opener: AccountOpener): ReadTool<Args> => ({
@@ -60,7 +62,8 @@ export const getCampaign = (opener: AccountOpener): ReadTool<Args> => ({
   title: 'Get a campaign',
   description:
     'One campaign, read live: its budget and what shares it, its groups, keywords, ads and the ' +
-    'bids in force, which changes it accepts, and why it refuses the others.',
+    'bids in force, which changes it accepts, and why it refuses the others. totals gives the ' +
+    'full length of each list, and nextCursor the rest.',
   tier: 'read',
   access: 'read',
   price: 'read',

@@ -1,16 +1,19 @@
 import { z } from 'zod';
 import type { ReadTool, ToolContext } from '#libs/gate';
-import { orThrow, pageFields, pageOf, Refusal, RefusalError } from '#libs/kernel';
+import { orThrow, pageFields, Refusal } from '#libs/kernel';
 import type { AdAccount } from '../port/account.js';
 import { type Campaign, STATUSES } from '../port/campaign.js';
 import { settle } from '../port/settle.js';
 import { accountIdField } from './fields.js';
 import type { AccountOpener } from './open-campaign.js';
+import { countThatFits } from './page-size.js';
 import { accountInScope, accountsInScope } from './scope.rules.js';
 import { campaignView } from './views.js';
 
-// Each account costs a request against the platform's daily quota, and all are read at once.
-const MAX_ACCOUNTS_AT_ONCE = 50;
+// Each account costs a request against the platform's daily quota, so a page reads only so many.
+const ACCOUNTS_PER_BATCH = 25;
+// A cursor is the batch's number times this, plus a place among the batch's campaigns.
+const CURSORS_PER_BATCH = 1e9;
 
 const input = z.strictObject({
   accountId: accountIdField
@@ -31,53 +34,91 @@ const fold = (text: string): string => text.normalize('NFKC').toLowerCase();
 const matches = (campaign: Campaign, { status, search = '' }: Args): boolean =>
   (!status || campaign.status === status) && fold(campaign.name).includes(fold(search.trim()));
 
-function accountsToRead({ accountId }: Args, context: ToolContext): AdAccount[] {
-  if (accountId) return [orThrow(accountInScope(context, accountId))];
-  const accounts = accountsInScope(context);
-  if (accounts.length <= MAX_ACCOUNTS_AT_ONCE) return accounts;
-  throw new RefusalError(
-    new Refusal(
-      422,
-      'too_many_accounts',
-      `accountId: is required when a key reaches more than ${MAX_ACCOUNTS_AT_ONCE} accounts. Call list_accounts for the ids.`,
-    ),
-  );
+interface Batch {
+  /** Active campaigns first, and otherwise in the order of the accounts. */
+  readonly found: readonly { readonly account: AdAccount; readonly campaign: Campaign }[];
+  readonly failures: readonly { readonly account: AdAccount; readonly refusal: Refusal }[];
 }
 
-async function readAll(opener: AccountOpener, args: Args, context: ToolContext): Promise<object> {
-  const read = async (account: AdAccount): Promise<object[]> => {
-    const client = await opener.open(context.tenantId, account);
+async function readBatch(
+  opener: AccountOpener,
+  accounts: readonly AdAccount[],
+  args: Args,
+  tenantId: string,
+): Promise<Batch> {
+  const read = async (account: AdAccount): Promise<Campaign[]> => {
+    const client = await opener.open(tenantId, account);
     const campaigns = await client.listCampaigns({ includeRemoved: args.status === 'removed' });
-    return campaigns
-      .filter((campaign) => matches(campaign, args))
-      .map((campaign) => campaignView(account, campaign));
+    return campaigns.filter((campaign) => matches(campaign, args));
   };
   const outcomes = await Promise.all(
-    accountsToRead(args, context).map(async (account) => ({
-      account,
-      found: await settle(read(account)),
+    accounts.map(async (account) => ({ account, outcome: await settle(read(account)) })),
+  );
+  const rank = ({ status }: Campaign): number => STATUSES.indexOf(status);
+  return {
+    found: outcomes
+      .flatMap(({ account, outcome }) =>
+        outcome instanceof Refusal ? [] : outcome.map((campaign) => ({ account, campaign })),
+      )
+      .sort((left, right) => rank(left.campaign) - rank(right.campaign)),
+    failures: outcomes.flatMap(({ account, outcome }) =>
+      outcome instanceof Refusal ? { account, refusal: outcome } : [],
+    ),
+  };
+}
+
+/** With nothing read there is nothing to charge for, but the later accounts must stay in reach. */
+function nothingRead(refusal: Refusal, nextBatch: string | null): Refusal {
+  if (nextBatch === null) return refusal;
+  const { status, code, message, retryAfterSeconds } = refusal;
+  const onward = `No account of this page could be read. For the next ones, pass the cursor "${nextBatch}".`;
+  return new Refusal(status, code, `${message} ${onward}`, retryAfterSeconds);
+}
+
+async function readPage(opener: AccountOpener, args: Args, context: ToolContext): Promise<object> {
+  const { accountId, limit } = args;
+  const all = accountId ? [orThrow(accountInScope(context, accountId))] : accountsInScope(context);
+  const cursor = Number(args.cursor ?? 0);
+  const [batch, start] = [Math.floor(cursor / CURSORS_PER_BATCH), cursor % CURSORS_PER_BATCH];
+  const first = batch * ACCOUNTS_PER_BATCH;
+  const accounts = all.slice(first, first + ACCOUNTS_PER_BATCH);
+  const last = first + accounts.length;
+  const nextBatch = last < all.length ? String((batch + 1) * CURSORS_PER_BATCH) : null;
+
+  const { found, failures } = await readBatch(opener, accounts, args, context.tenantId);
+  if (failures[0] && failures.length === accounts.length) {
+    return nothingRead(failures[0].refusal, nextBatch);
+  }
+  const frame = {
+    failedAccounts: failures.map(({ account: { id, name }, refusal: { code, message } }) => ({
+      accountId: id,
+      name,
+      code,
+      message,
     })),
-  );
-  const failedAccounts = outcomes.flatMap(({ account, found }) =>
-    found instanceof Refusal
-      ? [{ accountId: account.id, name: account.name, code: found.code, message: found.message }]
-      : [],
-  );
-  // With nothing read there is nothing to charge for.
-  if (failedAccounts.length === outcomes.length) orThrow(outcomes[0]?.found);
-  const campaigns = outcomes.flatMap(({ found }) => (found instanceof Refusal ? [] : found));
-  return { ...pageOf(campaigns, args), failedAccounts };
+    note:
+      accounts.length > 0 && accounts.length < all.length
+        ? `This page covers accounts ${first + 1} to ${last} of ${all.length}. Follow nextCursor even if it is empty, or give an accountId.`
+        : undefined,
+  };
+  const views = found
+    .slice(start, start + limit)
+    .map(({ account, campaign }) => campaignView(account, campaign));
+  const count = countThatFits(views, limit, frame);
+  const nextCursor = start + count < found.length ? String(cursor + count) : nextBatch;
+  return { items: views.slice(0, count), nextCursor, ...frame };
 }
 
 export const listCampaigns = (opener: AccountOpener): ReadTool<Args> => ({
   name: 'list_campaigns',
   title: 'List campaigns',
   description:
-    'Campaigns with their status and budget, read live. An account that could not be read is ' +
-    'named in failedAccounts, and its campaigns are missing from the list.',
+    'Campaigns with their status, budget and the changes they accept, read live, active ones ' +
+    'first. A null budget may be held by the groups: see get_campaign. An account that could not ' +
+    'be read is named in failedAccounts, and its campaigns are missing from the list.',
   tier: 'read',
   access: 'read',
   price: 'read',
   input,
-  run: (args, context) => settle(readAll(opener, args, context)),
+  run: (args, context) => settle(readPage(opener, args, context)),
 });

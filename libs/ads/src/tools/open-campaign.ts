@@ -1,6 +1,7 @@
 import type { ToolContext } from '#libs/gate';
 import { orThrow, Refusal, RefusalError } from '#libs/kernel';
 import type { AdAccount } from '../port/account.js';
+import type { Group } from '../port/campaign.js';
 import type { AccountClient } from '../port/platform.js';
 import type { Live } from '../proposals/proposal.js';
 import { accountInScope } from './scope.rules.js';
@@ -11,7 +12,7 @@ export interface AccountOpener {
 
 export type CampaignArgs = { readonly accountId: string; readonly campaignId: string };
 
-export type OpenCampaign = Live & { readonly client: AccountClient };
+export type OpenCampaign = Omit<Live, 'groups'> & { readonly client: AccountClient };
 
 const NO_SUCH_CAMPAIGN = new Refusal(
   404,
@@ -30,3 +31,9 @@ export async function openCampaign(
   if (!campaign) throw new RefusalError(NO_SUCH_CAMPAIGN);
   return { account, campaign, client };
 }
+
+/** Spares the platform's quota where a write names no group and no group holds a budget. */
+export const groupsFor = async (
+  { client, campaign }: OpenCampaign,
+  namesGroup: boolean,
+): Promise<Group[]> => (namesGroup || !campaign.budget ? client.listGroups(campaign.id) : []);
