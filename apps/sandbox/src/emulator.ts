@@ -1,6 +1,7 @@
 import type { FastifyPluginCallback } from 'fastify';
 import type { Faults } from './control/faults.js';
 import type { Memory } from './memory.js';
+import type { VkAdsLimits } from './vk-ads/throttle.js';
 
 export interface EmulatorContext {
   readonly faults: Faults;
@@ -9,6 +10,8 @@ export interface EmulatorContext {
   readonly pageRows?: number;
   /** Plain active campaigns added to each world's first account, for trials at scale. */
   readonly extraCampaigns?: number;
+  /** Stricter rate limits than the defaults, which no ordinary use reaches. */
+  readonly vkAdsLimits?: VkAdsLimits;
 }
 
 export interface Emulator {

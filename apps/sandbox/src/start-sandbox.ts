@@ -4,10 +4,11 @@ import { Faults } from './control/faults.js';
 import type { EmulatorContext } from './emulator.js';
 import { googleAdsEmulator } from './google-ads/google-ads.emulator.js';
 import { Memory } from './memory.js';
+import { vkAdsEmulator } from './vk-ads/vk-ads.emulator.js';
 
-const EMULATORS = [googleAdsEmulator];
+const EMULATORS = [googleAdsEmulator, vkAdsEmulator];
 
-interface SandboxOptions extends Pick<EmulatorContext, 'pageRows' | 'extraCampaigns'> {
+interface SandboxOptions extends Omit<EmulatorContext, 'faults' | 'memory'> {
   /** 0 picks a free port. */
   readonly port: number;
   readonly host?: string;

@@ -1,8 +1,9 @@
 import { googleAds } from './google-ads/google-ads.platform.js';
 import type { PlatformDefinition } from './port/platform.js';
+import { vkAds } from './vk-ads/vk-ads.platform.js';
 
 /** A new platform is its folder and one line here. */
-export const PLATFORMS: readonly PlatformDefinition[] = [googleAds];
+export const PLATFORMS: readonly PlatformDefinition[] = [googleAds, vkAds];
 
 export const PLATFORM_IDS = PLATFORMS.map(({ id }) => id);
 

@@ -1,0 +1,61 @@
+import type { Change } from '../port/change.js';
+import type { AccountClient, PlatformAccount, SendLimits, Sent } from '../port/platform.js';
+import type { VkApi } from './api.js';
+import { toAd } from './banners.rules.js';
+import { isDeleted, toCampaign, toGroup } from './campaigns.rules.js';
+import { sendBudget, sendStatus } from './edits.js';
+import { findPlan, listBanners, listGroups, listLandingUrls, listPlans } from './objects.js';
+import { readBack } from './read-back.js';
+import { rehearse } from './rehearse.js';
+import { sendAd } from './send-ad.js';
+import { sendBids } from './send-bids.js';
+import { readMetrics } from './statistics.js';
+import { readFunds } from './user.js';
+import { moscowDate } from './wire.js';
+
+// Each of VK's currencies has two decimals.
+const CENT_MICROS = 10_000n;
+
+function send(api: VkApi, change: Change, limits: SendLimits): Promise<Sent> {
+  switch (change.kind) {
+    case 'status':
+      return sendStatus(api, change, limits);
+    case 'budget':
+      return sendBudget(api, change, limits);
+    case 'bids':
+      return sendBids(api, change, limits);
+    case 'ad':
+      return sendAd(api, change, limits);
+  }
+}
+
+export function openAccount(api: VkApi, account: PlatformAccount): AccountClient {
+  const today = moscowDate(Date.now());
+  return {
+    // Nothing is ever removed for good on VK, so archived plans are always listed.
+    listCampaigns: async () => (await listPlans(api)).map((plan) => toCampaign(plan, today)),
+    async findCampaign(campaignId) {
+      const plan = await findPlan(api, campaignId);
+      return plan && { ...toCampaign(plan, today), sharesBudgetWith: [] };
+    },
+    async listGroups(campaignId) {
+      const [plan, groups] = await Promise.all([
+        findPlan(api, campaignId),
+        listGroups(api, campaignId),
+      ]);
+      return plan ? groups.map((group) => toGroup(group, plan, today)) : [];
+    },
+    listKeywords: () => Promise.resolve([]),
+    async listAds(campaignId) {
+      const groupIds = (await listGroups(api, campaignId)).map(({ id }) => id);
+      return (await listBanners(api, groupIds)).filter((banner) => !isDeleted(banner)).map(toAd);
+    },
+    listLandingUrls: () => listLandingUrls(api),
+    readMetrics: (query) => readMetrics(api, query),
+    readFunds: () => readFunds(api),
+    amountUnits: () => Promise.resolve({ budgetMicros: CENT_MICROS, bidMicros: CENT_MICROS }),
+    rehearse: (change) => rehearse(api, account.currency, change),
+    send: (change, limits) => send(api, change, limits),
+    shows: (change) => readBack(api, change),
+  };
+}

@@ -1,0 +1,124 @@
+import { z } from 'zod';
+import { RefusalError } from '#libs/kernel';
+import { type Grant, MAIN_SLOT } from '../port/grant.js';
+import type { SendLimits, Sent } from '../port/platform.js';
+import type { Answer } from '../transport/http-transport.js';
+import {
+  Deadline,
+  type PlatformCall,
+  type PlatformWire,
+  type Trouble,
+} from '../transport/platform-wire.js';
+import { causeOf, codeOf, refusals, toRefusal } from './errors.js';
+import { HOST, Tokens } from './oauth.js';
+import { hasNoAccess, waitMs } from './rate-limits.js';
+
+// The documented maximum.
+const PAGE_ROWS = 50;
+const FINAL_401_CODES = ['revoked_token', 'invalid_client', 'invalid_user'];
+
+export type Query = Readonly<Record<string, string>>;
+
+export type Posted =
+  { readonly outcome: 'applied'; readonly answer: Answer } | Exclude<Sent, { outcome: 'applied' }>;
+
+export const requestIdOf = ({ headers }: Answer): string | undefined =>
+  headers['x-request-id']?.toString();
+
+const isSuccess = ({ status }: Answer): boolean => status >= 200 && status < 300;
+
+function troubleOf(answer: Answer, scope: string): Trouble | undefined {
+  const { status } = answer;
+  if (status === 401 && !FINAL_401_CODES.includes(codeOf(answer) ?? '')) return { kind: 'token' };
+  if (status === 429 && !hasNoAccess(answer)) {
+    return { kind: 'throttled', scope, waitMs: waitMs(answer) };
+  }
+  return status >= 500 || status === 408 ? { kind: 'passing' } : undefined;
+}
+
+/** The API as one VK user, for one tool call. No header picks an account: the token is the account. */
+export class VkApi {
+  readonly deadline = new Deadline();
+  private readonly token: PlatformCall['token'];
+
+  constructor(
+    private readonly wire: PlatformWire,
+    private readonly grant: Grant,
+    /** Set for a client of the connected agency or manager. */
+    private readonly clientId?: string,
+  ) {
+    const tokens = new Tokens(wire.transport, grant);
+    this.token = clientId
+      ? { keeper: grant.tokens, slot: `client-${clientId}`, renew: tokens.renewClient(clientId) }
+      : { keeper: grant.tokens, slot: MAIN_SLOT, renew: tokens.renewMain };
+  }
+
+  /** `path` is as in `v2/ad_plans`, without `.json`. */
+  async getUnchecked(path: string, query: Query): Promise<unknown> {
+    const answer = await this.wire.ask(this.call(path, query), this.deadline);
+    if (!isSuccess(answer)) throw new RefusalError(toRefusal(answer, !!this.clientId));
+    return answer.body;
+  }
+
+  async get<Reply>(path: string, query: Query, schema: z.ZodType<Reply>): Promise<Reply> {
+    const { data, error } = schema.safeParse(await this.getUnchecked(path, query));
+    if (!error) return data;
+    const [issue] = error.issues;
+    const where = [path, ...(issue?.path ?? [])].join('.');
+    throw new RefusalError(refusals.unreadable(`${where}: ${issue?.message}`));
+  }
+
+  /** VK may send fewer items than were asked for, so each page starts where the last one ended. */
+  async list<Item>(path: string, query: Query, itemSchema: z.ZodType<Item>): Promise<Item[]> {
+    const pageSchema = z.object({ count: z.int(), items: z.array(itemSchema) });
+    const items: Item[] = [];
+    for (;;) {
+      const paging = { limit: String(PAGE_ROWS), offset: String(items.length) };
+      const page = await this.get(path, { ...query, ...paging }, pageSchema);
+      items.push(...page.items);
+      if (items.length >= page.count) return items;
+      if (page.items.length === 0) {
+        const cause = `${path}: the list ends after ${items.length} of ${page.count} items`;
+        throw new RefusalError(refusals.unreadable(cause));
+      }
+    }
+  }
+
+  /** Creates or edits, and transmits at most once. */
+  async post(path: string, body: object, limits: SendLimits): Promise<Posted> {
+    const answer = await this.wire.sendOnce(this.call(path, {}, body), limits);
+    if ('outcome' in answer) return answer;
+    if (isSuccess(answer)) return { outcome: 'applied', answer };
+    if (answer.status < 400 || answer.status >= 500 || answer.status === 408) {
+      return {
+        outcome: 'unknown',
+        message: `It was sent, but VK Ads failed (${causeOf(answer)}).`,
+      };
+    }
+    const { message } = toRefusal(answer, !!this.clientId);
+    const requestId = requestIdOf(answer);
+    return { outcome: 'failed', message, ...(requestId && { details: { requestId } }) };
+  }
+
+  private call(path: string, query: Query, body?: object): PlatformCall {
+    const method = body ? 'POST' : 'GET';
+    const search = new URLSearchParams(query).toString().replaceAll('%2C', ',');
+    const url = `${this.grant.baseUrl ?? HOST}/api/${path}.json${search && '?'}${search}`;
+    // VK counts each user's calls to each method apart.
+    const scope = `${this.grant.id} ${this.token.slot} ${method} ${path.replaceAll(/\/\d+/g, '')}`;
+    return {
+      scopes: [scope],
+      token: this.token,
+      request: (accessToken) => ({
+        url,
+        method,
+        headers: {
+          authorization: `Bearer ${accessToken}`,
+          ...(body && { 'content-type': 'application/json' }),
+        },
+        body: body && JSON.stringify(body),
+      }),
+      troubleOf: (answer) => troubleOf(answer, scope),
+    };
+  }
+}

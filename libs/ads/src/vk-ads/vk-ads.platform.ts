@@ -1,0 +1,31 @@
+import { z } from 'zod';
+import type { PlatformDefinition } from '../port/platform.js';
+import { PlatformWire } from '../transport/platform-wire.js';
+import { openAccount } from './account-client.js';
+import { VkApi } from './api.js';
+import { refusals, TITLE } from './errors.js';
+import { credentialsSchema, vkConsent } from './oauth.js';
+import { discover } from './user.js';
+
+// For each account and method. VK publishes no limits, and some allow only a few calls a second.
+const MAX_PARALLEL_READS = 3;
+
+export const vkAds: PlatformDefinition = {
+  id: 'vk_ads',
+  title: TITLE,
+  settingsSchema: z.object({}),
+  credentialsSchema,
+  maxGoals: 0,
+  sandboxCredentials: (tenantId) =>
+    credentialsSchema.parse({ clientId: `sandbox-${tenantId}`, clientSecret: 'sandbox-secret' }),
+  create() {
+    const wire = new PlatformWire(refusals, MAX_PARALLEL_READS);
+    return {
+      consent: vkConsent(wire.transport),
+      discover: (grant) => discover(new VkApi(wire, grant)),
+      open: (grant, account) =>
+        openAccount(new VkApi(wire, grant, account.managerId && account.externalId), account),
+      close: () => wire.transport.close(),
+    };
+  },
+};
