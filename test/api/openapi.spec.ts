@@ -74,7 +74,14 @@ it('describes the real request and reply of every REST route', async () => {
   const { refreshToken } = await call(anyone, 'POST /v1/auth/login', { body: login });
   const session = await call(anyone, 'POST /v1/auth/refresh', { body: { refreshToken } });
   const owner = new Http(world.url, session.accessToken);
-  await call(owner, 'POST /v1/connections', { body: { platform: 'google_ads', sandbox: true } });
+  const platform = 'google_ads';
+  const connection = await call(owner, 'POST /v1/connections', {
+    body: { platform, sandbox: true },
+  });
+  const [account] = connection.accounts;
+  const client = { clientId: 'id', clientSecret: 'secret' };
+  await call(owner, 'POST /v1/connections/consent', { body: { platform, client } });
+  await call(owner, 'PATCH /v1/accounts/{id}', { id: account.id, body: { goalIds: ['1'] } });
   const key = await call(owner, 'POST /v1/keys', { body: { name: 'agent', access: 'write' } });
   const agent = new Agent(world.url, key.key, key.id);
 
@@ -110,11 +117,14 @@ it('describes the real request and reply of every REST route', async () => {
     await invite(),
   ];
 
-  for (const { name, method, security } of operationsOf(document)) {
-    if (method === 'GET') await call(security?.[0].apiKey ? agent : owner, name, { id: edited.id });
+  const subjects = { approvals: edited, connections: connection, accounts: account };
+  for (const { name, method, path, security } of operationsOf(document)) {
+    const id = subjects[path.split('/')[2]]?.id;
+    if (method === 'GET') await call(security?.[0].apiKey ? agent : owner, name, { id });
   }
 
   await call(owner, 'DELETE /v1/invitations/{id}', invitation);
+  await call(owner, 'DELETE /v1/connections/{id}', connection);
   await call(owner, 'DELETE /v1/keys/{id}', key);
   await call(owner, 'PATCH /v1/members/{id}', { id: leaver.memberId, body: { role: 'admin' } });
   await call(owner, 'DELETE /v1/members/{id}', { id: leaver.memberId });

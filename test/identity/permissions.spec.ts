@@ -50,6 +50,7 @@ describe('declarations', () => {
       'GET /app',
       'GET /app/approvals',
       'GET /app/approvals/:id',
+      'GET /app/connected/:platform',
       'GET /app/join',
       'GET /app/setup',
       'GET /healthz',

@@ -12,6 +12,7 @@ import { type TenantLog, Tenants } from '#libs/tenant';
 import type { Config } from './config.js';
 import type { Secrets } from './data-folder.js';
 import { HealthController } from './http/health.controller.js';
+import { ConsentController } from './http/pages/consent.controller.js';
 import { PagesController } from './http/pages/pages.controller.js';
 import { VERSION } from './version.js';
 
@@ -32,6 +33,7 @@ interface AppParts extends Extensions {
   readonly log: TenantLog;
   readonly clock: Clock;
   readonly publicUrl: string;
+  readonly sandboxUrl: string;
 }
 
 function secretBoxOf({ encryptionKeys }: Secrets): SecretBox {
@@ -42,7 +44,7 @@ function secretBoxOf({ encryptionKeys }: Secrets): SecretBox {
 /** The composition root: the one place that knows every feature. */
 @Module({
   imports: [CqrsModule.forRoot(), IdentityModule, LedgerModule, GateModule, McpModule],
-  controllers: [HealthController, PagesController],
+  controllers: [HealthController, PagesController, ConsentController],
 })
 export class AppModule {
   static register(parts: AppParts): DynamicModule {
@@ -72,7 +74,7 @@ export class AppModule {
       { provide: McpOptions, useValue: { publicUrl, version: VERSION } satisfies McpOptions },
     ];
     const ads = AdsModule.register({
-      sandboxUrl: config.SANDBOX_URL,
+      sandboxUrl: parts.sandboxUrl,
       allowRealConnections: !parts.isDemo,
       publicUrl,
       settings: config,

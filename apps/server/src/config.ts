@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import { adSettings } from '#libs/ads';
+import { adSettings, requireWholeClients } from '#libs/ads';
 import { amountSchema, httpUrlSchema, Refusal, validate } from '#libs/kernel';
 import { BILLING_CURRENCIES } from '#libs/ledger';
 
@@ -63,7 +63,9 @@ const ownSettingsSchema = z.object({
 
 export type Config = Readonly<z.infer<typeof ownSettingsSchema>>;
 
-const settingsSchema = z.object({ ...adSettings, ...ownSettingsSchema.shape });
+const settingsSchema = z
+  .object({ ...adSettings, ...ownSettingsSchema.shape })
+  .superRefine(requireWholeClients);
 
 /** A fault that the operator can mend. It is shown as one line, without a stack. */
 export class StartupError extends Error {}

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
-import { approvalsCommand } from './cli/approvals/command.js';
+import { approvalsCommand, signingIn } from './cli/approvals/command.js';
+import type { CheckOptions } from './cli/check-connection.js';
 import type { CreditOptions } from './cli/credit.js';
 import type { DemoOptions } from './cli/demo.js';
 import { warn } from './cli/output.js';
@@ -33,6 +34,13 @@ program
   .action(async (options: DemoOptions) => (await import('./cli/demo.js')).demo(options));
 
 program.addCommand(approvalsCommand());
+
+signingIn(program.command('check-connection'))
+  .description('run every read against connected ad accounts, and report what is unexpected')
+  .argument('[id]', 'a connection, an ad account or a platform (default: every connection)')
+  .action(async (id: string | undefined, options: CheckOptions) =>
+    (await import('./cli/check-connection.js')).checkConnection(id, options),
+  );
 
 program
   .command('sandbox')

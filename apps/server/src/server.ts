@@ -4,17 +4,20 @@ import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyInstance } from 'fastify';
 import { gateSagas } from '#libs/gate';
 import { Clock } from '#libs/kernel';
+import type { Sandbox } from '#sandbox';
 import { AppModule, type Extensions } from './app.module.js';
 import type { Config } from './config.js';
 import { loadSecrets } from './data-folder.js';
 import { createHttpApp } from './http/http-app.js';
 import { Listener } from './http/listener.js';
 import { createLogger } from './logger.js';
+import { openSandbox } from './own-sandbox.js';
 import { openStorage, type Storage } from './storage.js';
 
 export interface RunningServer {
   /** Reaches it from this machine. */
   readonly url: string;
+  readonly sandboxUrl: string;
   readonly app: NestFastifyApplication;
   /** Finishes the requests and writes in progress, and then closes the database. */
   stop(): Promise<void>;
@@ -30,26 +33,28 @@ export async function startServer(
   const listener = new Listener();
   const url = await listener.bind(config.HOST, config.PORT);
   let storage: Storage | undefined;
+  let sandbox: Sandbox | undefined;
   let app: NestFastifyApplication | undefined;
 
   async function stop(): Promise<void> {
     await Promise.all([listener.drain(), storage?.log.stopConsumers()]);
     await app?.close();
-    await storage?.close();
+    await Promise.all([sandbox?.close(), storage?.close()]);
   }
 
   try {
     const secrets = await loadSecrets(config);
     storage = await openStorage(config, clock);
+    sandbox = await openSandbox(config);
     const { log } = storage;
-    const publicUrl = config.PUBLIC_URL ?? url;
-    const module = AppModule.register({ ...extensions, config, secrets, log, clock, publicUrl });
+    const urls = { publicUrl: config.PUBLIC_URL ?? url, sandboxUrl: sandbox.url };
+    const module = AppModule.register({ ...extensions, config, secrets, log, clock, ...urls });
     app = await createHttpApp(module, logger, config.TRUST_PROXY);
     const commands = app.get(CommandBus);
     log.startConsumers(gateSagas, (command) => commands.execute(command));
     const fastify: FastifyInstance = app.getHttpAdapter().getInstance();
     listener.serve((request, response) => fastify.routing(request, response));
-    return { url, app, stop };
+    return { url, sandboxUrl: sandbox.url, app, stop };
   } catch (error) {
     await stop();
     throw error;

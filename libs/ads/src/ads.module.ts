@@ -1,17 +1,36 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { ExecutedWrites } from '#libs/gate';
 import { AdsOptions } from './ads.options.js';
+import { AccountsController } from './connections/accounts.controller.js';
+import { CheckController } from './connections/check/check.controller.js';
 import { ConnectionsController } from './connections/connections.controller.js';
 import { Connections } from './connections/connections.js';
+import { ConsentFlow } from './connections/consent-flow.js';
+import { ConsentStore } from './connections/consent-store.js';
 import { CredentialStore } from './connections/credential-store.js';
+import { GrantHealth } from './connections/grant-health.js';
+import { Grants } from './connections/grants.js';
+import { SecretSweeper } from './connections/secret-sweeper.js';
 import { TokenStore } from './connections/token-store.js';
 import { Platforms } from './platforms.js';
 import { AdTools } from './tools/ad-tools.js';
 
 @Module({
-  controllers: [ConnectionsController],
-  providers: [ExecutedWrites, Platforms, CredentialStore, TokenStore, Connections, AdTools],
-  exports: [Connections, AdTools],
+  controllers: [ConnectionsController, AccountsController, CheckController],
+  providers: [
+    ExecutedWrites,
+    Platforms,
+    CredentialStore,
+    TokenStore,
+    Grants,
+    GrantHealth,
+    Connections,
+    ConsentStore,
+    ConsentFlow,
+    SecretSweeper,
+    AdTools,
+  ],
+  exports: [Connections, ConsentFlow, AdTools],
 })
 export class AdsModule {
   static register(options: AdsOptions): DynamicModule {

@@ -15,11 +15,26 @@ export const adSettings: z.ZodRawShape = Object.fromEntries(
   ]),
 );
 
+/** Refines `adSettings`: half of an OAuth client would fail only once a tenant tried it. */
+export function requireWholeClients(
+  settings: Readonly<Record<string, unknown>>,
+  context: z.RefinementCtx,
+): void {
+  for (const { id } of PLATFORMS) {
+    const pair = [settingName(id, 'CLIENT_ID'), settingName(id, 'CLIENT_SECRET')];
+    const given = pair.find((name) => settings[name] !== undefined);
+    const missing = pair.find((name) => settings[name] === undefined);
+    if (given && missing) {
+      context.addIssue({ code: 'custom', path: [missing], message: `is required with ${given}` });
+    }
+  }
+}
+
 export abstract class AdsOptions {
   /** Where people reach the service, with no trailing slash. */
   abstract readonly publicUrl: string;
-  /** Where the emulators listen. Without it there are no sandbox accounts. */
-  abstract readonly sandboxUrl?: string;
+  /** Where the emulators listen. */
+  abstract readonly sandboxUrl: string;
   abstract readonly allowRealConnections: boolean;
   /** The validated `adSettings`. */
   abstract readonly settings: Readonly<Record<string, unknown>>;

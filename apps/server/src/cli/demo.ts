@@ -1,6 +1,4 @@
-import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { startSandbox } from '#sandbox';
 import { loadConfig } from '../config.js';
 import { startServer } from '../server.js';
 import { claimDemoFolder, prepareDemoTenant } from './demo-tenant.js';
@@ -58,20 +56,13 @@ export async function demo(options: DemoOptions): Promise<void> {
   });
   const stopped = stopSignal();
   const login = await claimDemoFolder(config.DATA_DIR);
-  const sandbox = config.SANDBOX_URL
-    ? { url: config.SANDBOX_URL, close: (): Promise<void> => Promise.resolve() }
-    : await startSandbox({ port: 0, stateFile: join(config.DATA_DIR, 'sandbox.state') });
+  const server = await startServer(config, { isDemo: true });
   try {
-    const server = await startServer({ ...config, SANDBOX_URL: sandbox.url }, { isDemo: true });
-    try {
-      const apiKey = await prepareDemoTenant(server.app, config.DATA_DIR, login);
-      const ready = { url: server.url, ...login, apiKey, sandboxUrl: sandbox.url };
-      console.log(options.json ? JSON.stringify(ready) : welcome(ready));
-      await stopped;
-    } finally {
-      await server.stop();
-    }
+    const apiKey = await prepareDemoTenant(server.app, config.DATA_DIR, login);
+    const ready = { url: server.url, ...login, apiKey, sandboxUrl: server.sandboxUrl };
+    console.log(options.json ? JSON.stringify(ready) : welcome(ready));
+    await stopped;
   } finally {
-    await sandbox.close();
+    await server.stop();
   }
 }

@@ -23,7 +23,7 @@ export async function serve({ port, dataDir }: ServeOptions): Promise<void> {
   const server = await startServer(config);
   try {
     const setupLink = await server.app.get(Enrolment).issueSetupLink();
-    new Logger('Server').log({ msg: 'Listening', url: server.url });
+    new Logger('Server').log({ msg: 'Listening', url: server.url, sandboxUrl: server.sandboxUrl });
     console.log(`Countersign is running at ${server.url}`);
     if (setupLink)
       console.log(`Create the first owner with this link. It works once:\n${setupLink}`);

@@ -2,6 +2,10 @@ import { z } from 'zod';
 import type { AdAccount } from '../port/account.js';
 import { PLATFORM_IDS } from '../registry.js';
 
+export const statusSchema = z
+  .enum(['connected', 'reconnect_needed'])
+  .describe('reconnect_needed: the platform refuses the grant, and a person must connect again.');
+
 export const accountViewSchema = z
   .object({
     id: z.string(),
@@ -10,8 +14,27 @@ export const accountViewSchema = z
     currency: z.string(),
     timeZone: z.string(),
     sandbox: z.boolean(),
+    status: statusSchema,
+    goalIds: z
+      .array(z.string())
+      .readonly()
+      .optional()
+      .describe("The chosen conversion goals. Without them, the platform's default."),
   })
   .meta({ id: 'AdAccount' });
 
-export const accountView = (account: AdAccount): z.infer<typeof accountViewSchema> =>
-  accountViewSchema.parse(account);
+export type AccountView = z.infer<typeof accountViewSchema>;
+
+export const statusOf = (needsReconnect = false): AccountView['status'] =>
+  needsReconnect ? 'reconnect_needed' : 'connected';
+
+export const accountView = (account: AdAccount): AccountView => ({
+  id: account.id,
+  platform: account.platform,
+  name: account.name,
+  currency: account.currency,
+  timeZone: account.timeZone,
+  sandbox: account.sandbox,
+  status: statusOf(account.needsReconnect),
+  ...(account.goalIds?.length ? { goalIds: account.goalIds } : {}),
+});

@@ -1,13 +1,16 @@
-import { Body, Controller, Get, Post, Query } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
 import { z } from 'zod';
-import { Endpoint } from '#libs/http';
+import { Endpoint, idSchema } from '#libs/http';
 import { CurrentCaller } from '#libs/identity';
 import { type Page, pageOf, type PageRequest, pageRequestSchema, pageSchema } from '#libs/kernel';
-import type { Caller } from '#libs/tenant';
+import { type Caller, Tenants } from '#libs/tenant';
+import { secretSchema } from '../port/grant.js';
 import { PLATFORM_IDS } from '../registry.js';
-import { accountView, accountViewSchema } from './account-view.js';
+import { accountView, accountViewSchema, statusOf, statusSchema } from './account-view.js';
 import { Connections } from './connections.js';
-import { accountsIn, type Connection } from './connections.slice.js';
+import { needsReconnect } from './connections.rules.js';
+import { accountsIn, type Connection, connectionsOf } from './connections.slice.js';
+import { ConsentFlow, type StartedConsent } from './consent-flow.js';
 
 const newConnectionSchema = z
   .strictObject({
@@ -19,17 +22,32 @@ const newConnectionSchema = z
     credentials: z
       .record(z.string(), z.unknown())
       .optional()
-      .describe('For Google Ads: clientId, clientSecret and refreshToken.'),
+      .describe("The platform's keys or tokens, as its page in the manual gives them."),
   })
   .refine(({ sandbox, credentials }) => sandbox === (credentials === undefined), {
     path: ['credentials'],
     error: 'give either these or "sandbox": true',
   });
 
+const newConsentSchema = z.strictObject({
+  platform: z.enum(PLATFORM_IDS),
+  client: z
+    .strictObject({ clientId: secretSchema, clientSecret: secretSchema })
+    .optional()
+    .describe("The tenant's own OAuth client. Without it, the operator's is used."),
+});
+
+const consentSchema = z.object({
+  url: z.string().describe('Open it in a browser. It works once.'),
+  redirectUri: z.string().describe('It must be registered with the OAuth client.'),
+  expiresAt: z.string(),
+});
+
 const connectionSchema = z.object({
   id: z.string(),
   platform: z.enum(PLATFORM_IDS),
   sandbox: z.boolean(),
+  status: statusSchema,
   accounts: z.array(accountViewSchema),
 });
 
@@ -46,12 +64,17 @@ const viewOf = (connection: Connection): ConnectionView => ({
   id: connection.id,
   platform: connection.platform,
   sandbox: connection.sandbox,
+  status: statusOf(needsReconnect(connection)),
   accounts: accountsIn(connection).map(accountView),
 });
 
 @Controller('v1/connections')
 export class ConnectionsController {
-  constructor(private readonly connections: Connections) {}
+  constructor(
+    private readonly connections: Connections,
+    private readonly consent: ConsentFlow,
+    private readonly tenants: Tenants<object>,
+  ) {}
 
   @Post()
   @Endpoint({
@@ -70,6 +93,20 @@ export class ConnectionsController {
     return { ...viewOf(connected), skipped: connected.skipped };
   }
 
+  @Post('consent')
+  @Endpoint({
+    access: 'manage_connections',
+    summary: "Begin connecting through the platform's consent page",
+    response: consentSchema,
+    status: 201,
+  })
+  startConsent(
+    @CurrentCaller() caller: Caller,
+    @Body({ schema: newConsentSchema }) { platform, client }: z.infer<typeof newConsentSchema>,
+  ): Promise<StartedConsent> {
+    return this.consent.start(caller, platform, client);
+  }
+
   @Get()
   @Endpoint({
     access: 'view',
@@ -80,6 +117,18 @@ export class ConnectionsController {
     @CurrentCaller() { tenantId }: Caller,
     @Query({ schema: pageRequestSchema }) page: PageRequest,
   ): Promise<Page<ConnectionView>> {
-    return pageOf((await this.connections.list(tenantId)).map(viewOf), page);
+    return pageOf(connectionsOf(await this.tenants.read(tenantId)).map(viewOf), page);
+  }
+
+  @Delete(':id')
+  @Endpoint({
+    access: 'manage_connections',
+    summary: "Disconnect, and cancel the accounts' waiting approvals",
+  })
+  disconnect(
+    @CurrentCaller() caller: Caller,
+    @Param('id', { schema: idSchema }) id: string,
+  ): Promise<void> {
+    return this.connections.disconnect(caller, id);
   }
 }

@@ -3,32 +3,18 @@ import { Injectable } from '@nestjs/common';
 import { asMember, type WithAccess } from '#libs/identity';
 import { orThrow, Refusal, RefusalError, validate } from '#libs/kernel';
 import { type Caller, Tenants } from '#libs/tenant';
-import { AdsOptions } from '../ads.options.js';
 import { Platforms } from '../platforms.js';
 import type { AdAccount } from '../port/account.js';
-import type { Credentials, Grant } from '../port/grant.js';
+import { MAIN_SLOT, type TokenSet } from '../port/grant.js';
 import type { AccountClient, Discovery } from '../port/platform.js';
 import { PLATFORM_IDS } from '../registry.js';
-import { addConnection, findSandbox } from './connections.rules.js';
-import { type Connection, connectionsOf } from './connections.slice.js';
-import { CredentialStore } from './credential-store.js';
-import { TokenStore } from './token-store.js';
-
-type Where = Pick<Connection, 'platform' | 'sandbox'>;
+import { addConnection, findWorkingSandbox, removeConnection } from './connections.rules.js';
+import type { Connection } from './connections.slice.js';
+import { CredentialStore, type WayIn } from './credential-store.js';
+import { GrantHealth } from './grant-health.js';
+import { Grants } from './grants.js';
 
 export type Connected = Connection & Pick<Discovery, 'skipped'>;
-
-const REAL_CONNECTIONS_OFF = new Refusal(
-  403,
-  'real_connections_disabled',
-  'This server takes sandbox accounts only. Send "sandbox": true, or use a server that is not a demo.',
-);
-
-const JUST_RECONNECTED = new Refusal(
-  503,
-  'connection_replaced',
-  "The account's credentials were just replaced. Try again; if it lasts, connect the account again.",
-);
 
 function noAccounts({ skipped }: Discovery): Refusal {
   const reasons = skipped.slice(0, 3).map(({ externalId, reason }) => ` ${externalId}: ${reason}`);
@@ -39,19 +25,30 @@ function noAccounts({ skipped }: Discovery): Refusal {
   );
 }
 
-/** Adds a tenant's ad accounts, and opens them for tools. A refusal is thrown. */
+/** Adds and removes a tenant's ad accounts, and opens them for tools. A refusal is thrown. */
 @Injectable()
 export class Connections {
   constructor(
-    private readonly options: AdsOptions,
     private readonly platforms: Platforms,
     private readonly credentials: CredentialStore,
-    private readonly tokens: TokenStore,
+    private readonly grants: Grants,
+    private readonly health: GrantHealth,
     private readonly tenants: Tenants<WithAccess>,
   ) {}
 
-  async list(tenantId: string): Promise<readonly Connection[]> {
-    return connectionsOf(await this.tenants.read(tenantId));
+  async open(tenantId: string, account: AdAccount): Promise<AccountClient> {
+    const grant = await this.grants.of(tenantId, account.connectionId);
+    const client = this.platforms.get(account.platform).adapter.open(grant, account);
+    return this.health.watch(tenantId, account, grant.tokens, client);
+  }
+
+  /** The accounts that the connection's grant reaches now. */
+  async discover(
+    tenantId: string,
+    { id, platform }: Pick<Connection, 'id' | 'platform'>,
+  ): Promise<Discovery> {
+    const grant = await this.grants.of(tenantId, id);
+    return grant.tokens.withNewest(() => this.platforms.get(platform).adapter.discover(grant));
   }
 
   /** Adds every platform's sandbox accounts. A second call changes nothing. */
@@ -60,54 +57,67 @@ export class Connections {
   }
 
   async connectSandbox(caller: Caller, platform: string): Promise<Connected> {
-    const existing = findSandbox(await this.tenants.read(caller.tenantId), platform);
+    const existing = findWorkingSandbox(await this.tenants.read(caller.tenantId), platform);
     if (existing) return { ...existing, skipped: [] };
     const credentials = this.platforms.get(platform).definition.sandboxCredentials(caller.tenantId);
-    return this.connect(caller, { platform, sandbox: true }, credentials);
+    return this.connect(caller, { platform, sandbox: true, isByConsent: false, credentials });
   }
 
   async connectReal(caller: Caller, platform: string, input: unknown): Promise<Connected> {
-    if (!this.options.allowRealConnections) throw new RefusalError(REAL_CONNECTIONS_OFF);
-    const { credentialsSchema } = this.platforms.get(platform).definition;
+    const { credentialsSchema } = this.platforms.getReal(platform).definition;
     const credentials = orThrow(validate(credentialsSchema, input, ['credentials']));
-    return this.connect(caller, { platform, sandbox: false }, credentials);
+    return this.connect(caller, { platform, sandbox: false, isByConsent: false, credentials });
   }
 
-  async open(tenantId: string, account: AdAccount): Promise<AccountClient> {
-    const { definition, adapter } = this.platforms.get(account.platform);
-    const credentials = account.sandbox
-      ? definition.sandboxCredentials(tenantId)
-      : await this.credentials.find(tenantId, account.connectionId);
-    if (!credentials) throw new RefusalError(JUST_RECONNECTED);
-    return adapter.open(this.grant(tenantId, account.connectionId, account, credentials), account);
-  }
-
-  private grant(tenantId: string, id: string, where: Where, credentials: Credentials): Grant {
-    const baseUrl = this.platforms.baseUrl(where.platform, where.sandbox);
-    return { id, baseUrl, credentials, tokens: this.tokens.keeperFor(tenantId, id) };
-  }
-
-  private async connect(
-    caller: Caller,
-    where: Where,
-    credentials: Credentials,
-  ): Promise<Connected> {
+  /** `consented` is the main token, where consent has just given one. */
+  async connect(caller: Caller, wayIn: WayIn, consented?: TokenSet): Promise<Connected> {
     const { tenantId, actor } = caller;
     const id = randomUUID();
-    const grant = this.grant(tenantId, id, where, credentials);
-    const discovery = await this.platforms.get(where.platform).adapter.discover(grant);
-    if (discovery.accounts.length === 0) throw new RefusalError(noAccounts(discovery));
-    const accounts = discovery.accounts.map((account) => ({
-      ...account,
-      id: `${where.platform}:${account.externalId}`,
-    }));
-    const connection: Connection = { id, ...where, accounts };
     // Saved first, so that no account in the log is ever without its credentials.
-    if (!where.sandbox) await this.credentials.save(tenantId, id, credentials);
+    await this.credentials.save(tenantId, id, wayIn);
+    const { skipped, ...connection } = await this.explore(tenantId, id, wayIn, consented).catch(
+      async (error: unknown) => {
+        await this.credentials.abandon(tenantId, id);
+        throw error;
+      },
+    );
     const { reply } = await this.tenants.decide(caller, (tenant) =>
       asMember(tenant, actor, 'manage_connections', () => addConnection(tenant, connection)),
     );
-    await this.credentials.remove(tenantId, reply instanceof Refusal ? [id] : reply.replacedIds);
-    return { ...orThrow(reply).connection, skipped: discovery.skipped };
+    if (reply instanceof Refusal) {
+      await this.credentials.abandon(tenantId, id);
+      throw new RefusalError(reply);
+    }
+    await this.credentials.remove(tenantId, reply.replacedIds);
+    await this.credentials.confirm(tenantId, id);
+    return { ...reply.connection, skipped };
+  }
+
+  /** Revokes nothing at the platform, where that would also end the customer's other tokens. */
+  async disconnect(caller: Caller, id: string): Promise<void> {
+    await this.credentials.reviewLater(caller.tenantId, id);
+    await this.tenants.command(caller, (tenant) =>
+      asMember(tenant, caller.actor, 'manage_connections', () => removeConnection(tenant, id)),
+    );
+    await this.credentials.remove(caller.tenantId, [id]);
+  }
+
+  private async explore(
+    tenantId: string,
+    id: string,
+    { platform, sandbox }: WayIn,
+    consented: TokenSet | undefined,
+  ): Promise<Connected> {
+    if (consented) {
+      const { tokens } = await this.grants.of(tenantId, id);
+      await tokens.get(MAIN_SLOT, () => Promise.resolve(consented));
+    }
+    const discovery = await this.discover(tenantId, { id, platform });
+    if (discovery.accounts.length === 0) throw new RefusalError(noAccounts(discovery));
+    const accounts = discovery.accounts.map((account) => ({
+      ...account,
+      id: `${platform}:${account.externalId}`,
+    }));
+    return { id, platform, sandbox, accounts, skipped: discovery.skipped };
   }
 }

@@ -7,6 +7,8 @@ export type AdAccount = PlatformAccount & {
   readonly platform: string;
   readonly connectionId: string;
   readonly sandbox: boolean;
+  /** The platform refuses the grant that reaches it. */
+  readonly needsReconnect?: boolean;
   /** The conversion goals that a person chose. Without them, the platform's default. */
   readonly goalIds?: readonly string[];
 };

@@ -1,7 +1,7 @@
 import type { ToolContext } from '#libs/gate';
 import type { KeyScope } from '#libs/identity';
 import { Refusal } from '#libs/kernel';
-import { accountsOf } from '../connections/connections.slice.js';
+import { accountsOf, findAccount } from '../connections/connections.slice.js';
 import type { AdAccount } from '../port/account.js';
 
 // Every tool finds its accounts here, so this is the one place where a key's scope is enforced.
@@ -27,7 +27,7 @@ export const accountsInScope = ({ state, scope }: Scoped): AdAccount[] =>
   accountsOf(state).filter((account) => covers(scope, account));
 
 export function accountInScope({ state, scope }: Scoped, accountId: string): AdAccount | Refusal {
-  const account = accountsOf(state).find(({ id }) => id === accountId);
+  const account = findAccount(state, accountId);
   if (!account) return NO_SUCH_ACCOUNT;
   return covers(scope, account) ? account : OUT_OF_SCOPE;
 }

@@ -23,9 +23,9 @@ async function run(
   await atDesk(command.optsWithGlobals<DeskOptions>(), (desk) => action(actions, desk));
 }
 
-export function approvalsCommand(): Command {
-  const approvals = new Command('approvals')
-    .description('see and decide what agents have proposed')
+/** Adds the `DeskOptions`. */
+export const signingIn = (command: Command): Command =>
+  command
     .addOption(
       new Option('--url <url>', "the server's address")
         .env('COUNTERSIGN_URL')
@@ -34,12 +34,16 @@ export function approvalsCommand(): Command {
     .addOption(new Option('--email <address>', 'your login').env('COUNTERSIGN_EMAIL'))
     .option('--tenant <id>', 'which tenant, when the login opens several')
     .option('--json', 'print JSON')
-    .configureHelp({ showGlobalOptions: true })
-    .helpCommand(true)
     .addHelpText(
       'after',
       '\nThe password is asked for on a terminal, and is otherwise the first line of standard input.',
     );
+
+export function approvalsCommand(): Command {
+  const approvals = signingIn(new Command('approvals'))
+    .description('see and decide what agents have proposed')
+    .configureHelp({ showGlobalOptions: true })
+    .helpCommand(true);
 
   approvals
     .command('list', { isDefault: true })

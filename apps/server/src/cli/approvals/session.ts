@@ -70,9 +70,14 @@ export class Session {
   }
 
   /** A POST if there is a body. It renews an access token that is no longer accepted. */
-  async request<Reply>(path: string, body?: object): Promise<Reply> {
+  async request<Reply>(path: string, body?: object, timeoutMs?: number): Promise<Reply> {
     const attempt = (): Promise<unknown> =>
-      this.send(path, { body, accessToken: this.tokens?.accessToken, signal: this.interrupted });
+      this.send(path, {
+        body,
+        timeoutMs,
+        accessToken: this.tokens?.accessToken,
+        signal: this.interrupted,
+      });
     try {
       return (await attempt()) as Reply;
     } catch (error) {

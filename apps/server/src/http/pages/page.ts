@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import type { FastifyReply } from 'fastify';
 
 // The pages are strings, since the compiler copies no other kind of file into dist.
 const STYLE = `
@@ -39,7 +40,11 @@ export interface Page {
 
 const allow = (source: string): string => `'sha256-${hash('sha256', source, 'base64')}'`;
 
-/** Takes constants only. A page's own script adds what varies, as text and never as markup. */
+/** For an element's content. */
+export const asText = (text: string): string =>
+  text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+
+/** What varies goes through `asText`, or is added by the page's own script, and never as markup. */
 export function page(title: string, body: string, ownScript: string): Page {
   const script = PRELUDE + ownScript;
   const policy = [
@@ -72,4 +77,8 @@ export function page(title: string, body: string, ownScript: string): Page {
       'cache-control': 'no-store',
     },
   };
+}
+
+export function send(reply: FastifyReply, { html, headers }: Page): void {
+  void reply.headers(headers).send(html);
 }

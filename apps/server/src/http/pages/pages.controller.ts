@@ -4,14 +4,10 @@ import type { FastifyReply } from 'fastify';
 import { Endpoint } from '#libs/http';
 import { approvalPage, inboxPage } from './approvals.pages.js';
 import { joinPage, setupPage } from './enrolment.pages.js';
-import type { Page } from './page.js';
+import { send } from './page.js';
 
 const PublicPage = (summary: string): MethodDecorator =>
   Endpoint({ access: 'public', summary, status: 200 });
-
-function send(reply: FastifyReply, { html, headers }: Page): void {
-  void reply.headers(headers).send(html);
-}
 
 /** Where the server's links lead. Each page is the same for everyone, and reads no data. */
 @Controller('app')

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { expect, it } from '@jest/globals';
 import { startSandbox } from '#sandbox';
-import { Member } from '../support/clients.js';
-import { firstCampaign, useWorld } from '../support/world.js';
+import { Member } from '../../support/clients.js';
+import { firstCampaign, useWorld } from '../../support/world.js';
 
 const world = useWorld();
 
@@ -69,7 +69,6 @@ it.each([
   [{ platform: 'google_ads' }, 400, 'credentials'],
   [{ ...real(), sandbox: true }, 400, 'credentials'],
   [{ platform: 'myspace', sandbox: true }, 400, 'platform'],
-  [{ platform: 'vk_ads', sandbox: true }, 422, 'google_ads'],
   [real({ refreshToken: ' ' }), 400, 'credentials.refreshToken'],
   [real({ tokenUrl: 'http://127.0.0.1:1' }), 400, 'tokenUrl'],
   [real({ refreshToken: 'revoked' }), 409, 'invalid_grant'],
@@ -87,12 +86,6 @@ it('lets neither an approver nor an agent connect', async () => {
   const { owner, agent } = await world.newTenant();
   expect((await connect(await owner.invite('approver'), real())).status).toBe(403);
   expect((await agent.send('POST', '/v1/connections', real())).status).toBe(401);
-});
-
-it('says so on a server with no sandbox', async () => {
-  const node = await world.startNode({ SANDBOX_URL: undefined });
-  const reply = await connect(await Member.signUp(node.url), SANDBOX).finally(() => node.stop());
-  expect(reply).toMatchObject({ status: 409, body: { code: 'sandbox_unavailable' } });
 });
 
 it('finds the same campaigns in a new sandbox at another address', async () => {
