@@ -3,6 +3,7 @@ import { Identity1798900000002 } from './1798900000002-identity.js';
 import { Ledger1798900000003 } from './1798900000003-ledger.js';
 import { Gate1798900000004 } from './1798900000004-gate.js';
 import { AdConnections1798900000005 } from './1798900000005-ad-connections.js';
+import { ReportFiles1798900000006 } from './1798900000006-report-files.js';
 
 export const migrations = [
   EventStore1798900000001,
@@ -10,4 +11,5 @@ export const migrations = [
   Ledger1798900000003,
   Gate1798900000004,
   AdConnections1798900000005,
+  ReportFiles1798900000006,
 ];

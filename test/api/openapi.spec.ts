@@ -117,7 +117,8 @@ it('describes the real request and reply of every REST route', async () => {
     await invite(),
   ];
 
-  const subjects = { approvals: edited, connections: connection, accounts: account };
+  const reports = { id: (await agent.result('build_report')).csv.url.split('/').at(-1) };
+  const subjects = { approvals: edited, connections: connection, accounts: account, reports };
   for (const { name, method, path, security } of operationsOf(document)) {
     const id = subjects[path.split('/')[2]]?.id;
     if (method === 'GET') await call(security?.[0].apiKey ? agent : owner, name, { id });

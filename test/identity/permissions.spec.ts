@@ -56,6 +56,7 @@ describe('declarations', () => {
       'GET /healthz',
       'GET /openapi.json',
       'GET /readyz',
+      'GET /v1/reports/:token',
       'POST /v1/auth/join',
       'POST /v1/auth/login',
       'POST /v1/auth/logout',

@@ -21,7 +21,9 @@ export class Http {
       body: body === undefined ? undefined : JSON.stringify(body),
     });
     const text = await response.text();
-    return { status: response.status, headers: response.headers, body: text && JSON.parse(text) };
+    const { status, headers } = response;
+    const isCsv = headers.get('content-type')?.startsWith('text/csv');
+    return { status, headers, body: isCsv ? text : text && JSON.parse(text) };
   }
 
   /** The body of a request that must succeed. */

@@ -1,6 +1,8 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { ExecutedWrites } from '#libs/gate';
 import { AdsOptions } from './ads.options.js';
+import { ReportFiles } from './analytics/report/report-files.js';
+import { ReportsController } from './analytics/report/reports.controller.js';
 import { AccountsController } from './connections/accounts.controller.js';
 import { CheckController } from './connections/check/check.controller.js';
 import { ConnectionsController } from './connections/connections.controller.js';
@@ -16,7 +18,7 @@ import { Platforms } from './platforms.js';
 import { AdTools } from './tools/ad-tools.js';
 
 @Module({
-  controllers: [ConnectionsController, AccountsController, CheckController],
+  controllers: [ConnectionsController, AccountsController, CheckController, ReportsController],
   providers: [
     ExecutedWrites,
     Platforms,
@@ -28,6 +30,7 @@ import { AdTools } from './tools/ad-tools.js';
     ConsentStore,
     ConsentFlow,
     SecretSweeper,
+    ReportFiles,
     AdTools,
   ],
   exports: [Connections, ConsentFlow, AdTools],

@@ -1,5 +1,9 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { ExecutedWrites, type Tool } from '#libs/gate';
+import { Clock } from '#libs/kernel';
+import { analyticsTools } from '../analytics/analytics-tools.js';
+import { ReportFiles } from '../analytics/report/report-files.js';
+import { Surveyor } from '../analytics/surveyor.js';
 import { Connections } from '../connections/connections.js';
 import { adjustBid } from './adjust-bid.tool.js';
 import { adjustBudget } from './adjust-budget.tool.js';
@@ -16,12 +20,18 @@ import type { AccountOpener } from './open-campaign.js';
 export class AdTools {
   readonly tools: readonly Tool[];
 
-  constructor(@Inject(Connections) opener: AccountOpener, executed: ExecutedWrites) {
+  constructor(
+    @Inject(Connections) opener: AccountOpener,
+    executed: ExecutedWrites,
+    reports: ReportFiles,
+    clock: Clock,
+  ) {
     this.tools = [
       listAccounts,
       listCampaigns(opener),
       getCampaign(opener),
       getAccountBalance(opener),
+      ...analyticsTools(new Surveyor(opener, clock), reports),
       listChanges(executed),
       manageCampaign(opener),
       adjustBudget(opener),

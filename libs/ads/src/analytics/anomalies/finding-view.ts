@@ -1,0 +1,53 @@
+import { money } from '#libs/kernel';
+import { type AccountDays, datesOf } from '../days.rules.js';
+import { priceMicros, rounded, shown } from '../figures.rules.js';
+import { sum } from './baseline.rules.js';
+import { stakeOf } from './episodes.rules.js';
+import type { Finding } from './findings.rules.js';
+
+// An estimate is given to a hundredth of the currency.
+const ESTIMATE_STEP_MICROS = 10_000;
+// Platforms go on adding conversions to a day for about this long.
+const SETTLING_DAYS = 3;
+
+const estimate = (micros: number): bigint =>
+  BigInt(Math.round(micros / ESTIMATE_STEP_MICROS)) * BigInt(ESTIMATE_STEP_MICROS);
+
+export const stakeMicros = (finding: Finding): bigint => estimate(stakeOf(finding));
+
+type Value = number | bigint | null;
+
+function comparisonOf({ kind, days }: Finding): [metric: string, expected: Value, actual: Value] {
+  const usual = sum(days, (day) => day.usual);
+  const actual = sum(days, (day) => day.actual);
+  const spentMicros = days.reduce((total, { spend }) => total + BigInt(spend), 0n);
+  const clicks = sum(days, (day) => day.clicks);
+  switch (kind) {
+    case 'spend_spike':
+      return ['spend', estimate(usual), spentMicros];
+    case 'cpc_jump':
+      return ['cpc', priceMicros(estimate(usual), clicks), priceMicros(spentMicros, clicks)];
+    case 'delivery_collapse':
+      return ['impressions', Math.round(usual), actual];
+    case 'conversion_drop':
+      return ['conversions', Number(usual.toFixed(1)), rounded(actual)];
+  }
+}
+
+export function findingView(finding: Finding, range: AccountDays, currency: string): object {
+  const { kind, last, alsoSeen, campaignsAffected } = finding;
+  const [metric, expected, actual] = comparisonOf(finding);
+  const isSettling = kind === 'conversion_drop' && finding.first >= range.today - SETTLING_DAYS;
+  return {
+    ...datesOf(finding),
+    ongoing: last >= range.today - 1,
+    partial: last === range.today || undefined,
+    metric,
+    expected: shown(expected, currency),
+    actual: shown(actual, currency),
+    moneyAtStake: money(stakeMicros(finding), currency),
+    alsoSeen: alsoSeen.length > 0 ? alsoSeen : undefined,
+    campaignsAffected,
+    caution: isSettling ? 'Conversions for these days may still arrive.' : undefined,
+  };
+}

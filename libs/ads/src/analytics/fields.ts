@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import { pageFields } from '#libs/kernel';
+import { PLATFORM_IDS } from '../registry.js';
+import { accountIdField, platformIdField } from '../tools/fields.js';
+import type { RangeLimits } from './days.rules.js';
+import { METRICS } from './figures.rules.js';
+
+export const MAX_ACCOUNTS = 250;
+const MAX_CAMPAIGN_IDS = 200;
+
+const dateField = z.iso.date({ error: 'must be a real date, written as YYYY-MM-DD' }).optional();
+
+const filterFields = {
+  accountIds: z
+    .array(accountIdField)
+    .min(1)
+    .max(MAX_ACCOUNTS)
+    .optional()
+    .describe('Without it, every account that this key may use.'),
+  platforms: z
+    .array(z.enum(PLATFORM_IDS))
+    .min(1)
+    .max(20)
+    .optional()
+    .describe('Only accounts on these platforms.'),
+  campaignIds: z
+    .array(platformIdField)
+    .min(1)
+    .max(MAX_CAMPAIGN_IDS)
+    .optional()
+    .describe('Only these campaigns, by their ids from list_campaigns.'),
+  limit: z
+    .int()
+    .min(1)
+    .max(1000)
+    .optional()
+    .describe('Items per page. Without it, up to 50: as many as fit in about 10,000 tokens.'),
+  cursor: pageFields.cursor,
+};
+
+type CommonFields = typeof filterFields & Record<'from' | 'to', typeof dateField>;
+
+export type CommonArgs = z.infer<z.ZodObject<CommonFields>>;
+
+/** What every analytics tool takes. */
+export const commonFields = ({ defaultDays, maxDays, endsToday }: RangeLimits): CommonFields => ({
+  from: dateField.describe(
+    `The first day, in each account's own time zone. Without it the range has ${defaultDays} days; it may have ${maxDays}.`,
+  ),
+  to: dateField.describe(
+    `The last day, included. Without it, each account's ${endsToday ? 'today' : 'yesterday'}.`,
+  ),
+  ...filterFields,
+});
+
+export const sortFields = {
+  sort: z.enum(METRICS).default('spend').describe('What to rank by, within each currency.'),
+  order: z.enum(['desc', 'asc']).default('desc').describe('Items with no value come last in both.'),
+};

@@ -1,0 +1,76 @@
+import { stringify } from 'csv-stringify/sync';
+import { toDecimal, toTimestamp } from '#libs/kernel';
+import type { Campaign } from '../../port/campaign.js';
+import { datesOf } from '../days.rules.js';
+import { METRICS, VALUE_OF } from '../figures.rules.js';
+import type { Sums } from '../sums.rules.js';
+import type { AccountRead, Gap } from '../surveyor.js';
+import { type CampaignLine, previousOf } from './report.rules.js';
+
+type Cell = string | number | bigint | null | undefined;
+
+export interface ReportedAccount extends AccountRead {
+  readonly campaigns: ReadonlyMap<string, Campaign>;
+  readonly lines: readonly CampaignLine[];
+}
+
+const capitalized = (name: string): string => name.charAt(0).toUpperCase() + name.slice(1);
+
+const COLUMNS = [
+  ...['platform', 'accountId', 'accountName', 'sandbox', 'currency', 'note'],
+  ...['campaignId', 'campaignName', 'status', 'verdict', 'wastedSpend'],
+  ...METRICS,
+  ...METRICS.map((name) => `previous${capitalized(name)}`),
+  ...['from', 'to', 'previousFrom', 'previousTo', 'timeZone'],
+  ...['goals', 'attribution', 'vat', 'readAt'],
+];
+
+/** A spreadsheet would round a long run of digits, or drop its leading zeros, even in quotes. */
+const asText = (text = ''): string => (/^(\d{12,}|0\d+)$/.test(text) ? `'${text}` : text);
+
+const accountCells = ({ account }: Pick<Gap, 'account'>, note: string): Cell[] => [
+  account.platform,
+  account.id,
+  asText(account.name),
+  String(account.sandbox),
+  account.currency,
+  note,
+];
+
+const metricCells = (sums: Sums): Cell[] => METRICS.map((name) => VALUE_OF[name](sums));
+
+function rowsOf(read: ReportedAccount): Cell[][] {
+  const { account, days, basis, campaigns } = read;
+  const start = accountCells(read, days.last === days.today ? 'The last day was not over.' : '');
+  const end = [
+    ...Object.values(datesOf(days)),
+    ...Object.values(datesOf(previousOf(days))),
+    ...[account.timeZone, basis.goals, basis.attribution, basis.vat, toTimestamp(read.readAtMs)],
+  ];
+  return read.lines.map(({ campaignId, verdict, wastedMicros, sums, previous }) => {
+    const campaign = campaigns.get(campaignId);
+    return start.concat(
+      [asText(campaignId), asText(campaign?.name), campaign?.status, verdict, wastedMicros],
+      metricCells(sums),
+      metricCells(previous),
+      end,
+    );
+  });
+}
+
+/** Every campaign of the report, after a row for each account that is missing from it. */
+export function reportCsv(reads: readonly ReportedAccount[], gaps: readonly Gap[]): string {
+  const gapRows = gaps.map((gap) => {
+    const cells = accountCells(gap, `Not read: ${gap.refusal.message}`);
+    return COLUMNS.map((_, index) => cells[index]);
+  });
+  return stringify([COLUMNS, ...gapRows, ...reads.flatMap(rowsOf)], {
+    // Without it Excel reads Cyrillic in the system's code page.
+    bom: true,
+    escape_formulas: true,
+    record_delimiter: 'windows',
+    // Excel splits at semicolons in many locales, where a formula could begin after one.
+    quoted_match: /[\r\n;\t]/,
+    cast: { bigint: (micros) => toDecimal(micros, 2) },
+  });
+}

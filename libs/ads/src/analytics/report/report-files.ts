@@ -1,0 +1,63 @@
+import { randomBytes } from 'node:crypto';
+import { promisify } from 'node:util';
+import { constants, gunzip, gzip } from 'node:zlib';
+import { Injectable } from '@nestjs/common';
+import { Database } from '#libs/database';
+import type { ToolContext } from '#libs/gate';
+import { usableKey, type WithAccess } from '#libs/identity';
+import { Clock, DAY_MS, Refusal, sha256, toTimestamp } from '#libs/kernel';
+import { Tenants } from '#libs/tenant';
+import { AdsOptions } from '../../ads.options.js';
+
+export const REPORTS_PATH = 'v1/reports';
+
+const NO_SUCH_REPORT = new Refusal(
+  404,
+  'report_not_found',
+  'This link is wrong or has expired, or the key that made it was revoked. Build the report again.',
+);
+
+export interface ReportLink {
+  readonly url: string;
+  readonly expiresAt: string;
+}
+
+/** Keeps reports for their links, in the database so that any node can serve them. */
+@Injectable()
+export class ReportFiles {
+  constructor(
+    private readonly database: Database,
+    private readonly tenants: Tenants<WithAccess>,
+    private readonly options: AdsOptions,
+    private readonly clock: Clock,
+  ) {}
+
+  async save({ tenantId, keyId }: ToolContext, csv: string): Promise<ReportLink> {
+    const token = randomBytes(32).toString('hex');
+    const content = await promisify(gzip)(csv, { level: constants.Z_BEST_SPEED });
+    const nowMs = this.clock.nowMs();
+    const expiresAtMs = nowMs + DAY_MS;
+    await this.database.query(
+      `WITH swept AS (
+         DELETE FROM report_files WHERE token_hash IN
+           (SELECT token_hash FROM report_files WHERE expires_at_ms <= $6 FOR UPDATE SKIP LOCKED))
+       INSERT INTO report_files (token_hash, tenant_id, key_id, content, expires_at_ms)
+       VALUES ($1, $2, $3, $4, $5)`,
+      [sha256(token), tenantId, keyId, content, expiresAtMs, nowMs],
+    );
+    const url = `${this.options.publicUrl}/${REPORTS_PATH}/${token}`;
+    return { url, expiresAt: toTimestamp(expiresAtMs) };
+  }
+
+  async open(token: string): Promise<Buffer | Refusal> {
+    const nowMs = this.clock.nowMs();
+    const [file] = await this.database.query<{ tenantId: string; keyId: string; content: Buffer }>(
+      `SELECT tenant_id AS "tenantId", key_id AS "keyId", content FROM report_files
+       WHERE token_hash = $1 AND expires_at_ms > $2`,
+      [sha256(token), nowMs],
+    );
+    if (!file) return NO_SUCH_REPORT;
+    const key = usableKey(await this.tenants.read(file.tenantId), file.keyId, nowMs);
+    return key instanceof Refusal ? NO_SUCH_REPORT : promisify(gunzip)(file.content);
+  }
+}
