@@ -71,7 +71,10 @@ function holderFinder(live: LiveBids): (ids: BidTarget, place: string) => Holder
     const keyword = keywords.get(keyOf(ids));
     if (ids.keywordId && !keyword) return missing(`${place}.keywordId`, 'keyword', 'the group');
     const { bid, status } = keyword ?? group;
-    if (!bid) return notSupported(`${place}: this group takes no bid. Name a keywordId.`);
+    if (!bid) {
+      const instead = keywords.size > 0 ? 'Name a keywordId.' : 'Change its budget instead.';
+      return notSupported(`${place}: this group takes no bid. ${instead}`);
+    }
     const subject = keyword ? keywordSubject(keyword, group) : subjectOf('group', group);
     const forbidden = whyStatusForbids(subject.kind, status, 'bids');
     if (forbidden) return notSupported(`${place}: ${forbidden}`);

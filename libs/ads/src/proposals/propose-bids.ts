@@ -53,13 +53,14 @@ function inheritanceWarning(rows: readonly Row[], currency: string): string | fa
 
 function warningsFor(live: LiveBids, { rows, leftOut }: Rows): string[] {
   const capped = rows.filter(addsCap);
+  const groupIds = new Set(rows.flatMap(({ ids }) => (ids.keywordId ? [] : ids.groupId)));
   const unchanged = leftOut.filter(({ outcome }) => outcome === 'unchanged');
   const places = unchanged.map(({ index }) => `bids.${index}`);
   return [
     capped.length > 0 &&
       `This adds a cap where there is none, which can slow or stop delivery: ${namesOf(capped)}.`,
-    rows.some(({ subject, bid }) => subject.kind === 'group' && bid.source === 'group') &&
-      "A group's bid does not move keywords that have a bid of their own.",
+    live.keywords.some(({ groupId, bid }) => groupIds.has(groupId) && bid.ownMicros > 0n) &&
+      "A group's bid moves only the keywords that have no bid of their own.",
     inheritanceWarning(rows, live.account.currency),
     places.length > 0 &&
       `Left out, since they already have the amount asked for: ${firstOf(places, MAX_ROWS_NAMED).join(', ')}.`,

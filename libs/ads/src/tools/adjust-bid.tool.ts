@@ -46,7 +46,7 @@ async function keywordsFor(
   { client, campaign }: OpenCampaign,
   bids: readonly BidTarget[],
 ): Promise<Keyword[]> {
-  const groupIds = new Set(bids.flatMap(({ groupId, keywordId }) => (keywordId && groupId) ?? []));
+  const groupIds = new Set(bids.flatMap(({ groupId }) => groupId ?? []));
   return groupIds.size > 0 ? client.listKeywords(campaign.id, [...groupIds]) : [];
 }
 
