@@ -31,18 +31,25 @@ export class Failure extends Error {
     super(message);
   }
 
+  /** The same failure, placed at one operation of a mutate. */
+  at(fieldName: string, index: number): Failure {
+    const location = { fieldPathElements: [{ fieldName, index }] };
+    return new Failure(this.status, this.message, this.adsError && { ...this.adsError, location });
+  }
+
   toBody(version: string, requestId: string): object {
     const { status: code, message, adsError } = this;
     const status = STATUS_NAMES[code];
     if (!adsError) return { error: { code, message, status } };
-    const failure = {
-      '@type': `type.googleapis.com/google.ads.googleads.${version}.errors.GoogleAdsFailure`,
-      errors: [{ ...adsError, message }],
-      requestId,
-    };
+    const failure = { ...adsFailure(version, [this]), requestId };
     return { error: { code, message: SUMMARIES[code], status, details: [failure] } };
   }
 }
 
-export const invalid = (family: string, code: string, message: string): Failure =>
-  new Failure(400, message, { errorCode: { [family]: code } });
+export const adsFailure = (version: string, failures: readonly Failure[]): object => ({
+  '@type': `type.googleapis.com/google.ads.googleads.${version}.errors.GoogleAdsFailure`,
+  errors: failures.map(({ adsError, message }) => ({ ...adsError, message })),
+});
+
+export const invalid = (family: string, code: string, message: string, details?: object): Failure =>
+  new Failure(400, message, { errorCode: { [family]: code }, details });

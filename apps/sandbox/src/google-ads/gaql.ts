@@ -6,7 +6,7 @@ const ESCAPES: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t' };
 
 export interface Condition {
   readonly field: string;
-  readonly operator: (typeof COMPARISONS)[number] | 'IN' | 'NOT IN';
+  readonly operator: (typeof COMPARISONS)[number] | 'IN' | 'NOT IN' | 'BETWEEN';
   readonly values: readonly string[];
 }
 
@@ -47,6 +47,11 @@ class Parser {
     const field = this.name();
     const comparison = COMPARISONS.find((operator) => this.accept(operator));
     if (comparison) return { field, operator: comparison, values: [this.value()] };
+    if (this.accept('BETWEEN')) {
+      const low = this.value();
+      this.expect('AND', 'BAD_OPERATOR');
+      return { field, operator: 'BETWEEN', values: [low, this.value()] };
+    }
     const operator = this.accept('NOT') ? 'NOT IN' : 'IN';
     this.expect('IN', 'BAD_OPERATOR');
     this.expect('(', 'EXPECTED_LIST');

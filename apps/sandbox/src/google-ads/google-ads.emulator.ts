@@ -3,7 +3,7 @@ import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from
 import type { Emulator, EmulatorContext } from '../emulator.js';
 import { Failure, invalid } from './failure.js';
 import { reachCustomer } from './hierarchy.js';
-import { checkMutate, isCollection } from './mutate.js';
+import { checkMutate } from './mutate.js';
 import { OAuth, type Session, tokenExpired } from './oauth.js';
 import { search } from './search.js';
 
@@ -48,15 +48,13 @@ function serveCall(
   request: FastifyRequest<Route>,
   reply: FastifyReply,
 ): object | undefined {
-  const { customerId, call } = request.params;
+  const { version, customerId, call } = request.params;
   const loginId = request.headers['login-customer-id']?.toString();
   const customer = reachCustomer(session.world, customerId, loginId);
   if (call === 'googleAds:search') return search(customer, request.body, pageRows);
 
-  const collection = /^(\w+):mutate$/.exec(call)?.[1] ?? '';
-  if (!isCollection(collection)) throw new Failure(404, `The sandbox does not serve ${call}.`);
-  const { operations, validateOnly } = checkMutate(customer, collection, request.body);
-  if (validateOnly) return {};
+  const { operations, validateOnly, answer } = checkMutate(customer, version, call, request.body);
+  if (validateOnly) return answer;
 
   const fault = faults.take(PLATFORM);
   if (fault === 'rate_limit') throw rateLimited();
@@ -73,7 +71,7 @@ function serveCall(
       resourceName,
     })),
   );
-  if (!fault) return { results: operations.map(({ resourceName }) => ({ resourceName })) };
+  if (!fault) return answer;
   reply.hijack();
   if (fault === 'drop_reply_after_write') request.socket.destroy();
   return undefined;
@@ -96,12 +94,17 @@ function addRoutes(app: FastifyInstance, oauth: OAuth, context: EmulatorContext)
     return reply.code(failure.status).send(failure.toBody(request.params.version, requestId));
   });
 
-  app.post('/token', ({ body: form }, reply) => {
-    const { status, body } = oauth.refresh(
-      form instanceof URLSearchParams ? form : new URLSearchParams(),
-    );
-    return reply.code(status).send(body);
-  });
+  app.get<{ Querystring: Record<string, string> }>('/o/oauth2/v2/auth', ({ query }, reply) =>
+    reply.redirect(oauth.consent(new URLSearchParams(query))),
+  );
+  for (const step of ['token', 'revoke'] as const) {
+    app.post(`/${step}`, ({ body: form }, reply) => {
+      const { status, body } = oauth[step](
+        form instanceof URLSearchParams ? form : new URLSearchParams(),
+      );
+      return reply.code(status).send(body);
+    });
+  }
   app.get<Route>('/:version/customers::listAccessibleCustomers', (request) => ({
     resourceNames: authenticate(oauth, request).world.direct.map(({ id }) => `customers/${id}`),
   }));
@@ -111,7 +114,7 @@ function addRoutes(app: FastifyInstance, oauth: OAuth, context: EmulatorContext)
 }
 
 export function googleAdsEmulator(context: EmulatorContext): Emulator {
-  const oauth = new OAuth(context.memory.worlds(PLATFORM));
+  const oauth = new OAuth(context.memory.worlds(PLATFORM), context.extraCampaigns);
   return {
     platform: PLATFORM,
     routes(app, _options, done) {

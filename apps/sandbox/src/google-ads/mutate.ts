@@ -1,91 +1,129 @@
 import { z } from 'zod';
-import { Failure, invalid } from './failure.js';
+import { adsFailure, Failure, invalid } from './failure.js';
+import {
+  type CheckedOperation,
+  type Collection,
+  COLLECTIONS,
+  type Operation,
+  operationChecker,
+  operationSchema,
+} from './operations.js';
 import { parseBody } from './parse-body.js';
-import { type CheckedUpdate, setStatus, UPDATERS } from './updates.js';
 import type { Customer } from './world.js';
 
-const int64Schema = z.union([z.string().regex(/^-?\d{1,19}$/), z.int().transform(String)]);
+const MAX_OPERATIONS = 10_000;
+const INVALID_ARGUMENT = 3;
 
-const operationSchema = z.strictObject({
-  update: z
-    .strictObject({
-      resourceName: z.string().default(''),
-      status: z.string().optional(),
-      amountMicros: int64Schema.optional(),
-      totalAmountMicros: int64Schema.optional(),
-      cpcBidMicros: int64Schema.optional(),
-    })
-    .optional(),
-  updateMask: z.string().optional(),
-  remove: z.string().optional(),
-});
-
-const requestSchema = z.strictObject({
-  operations: z.array(operationSchema).default([]),
+const flags = {
   validateOnly: z.boolean().default(false),
-  partialFailure: z.literal(false, 'The sandbox does not emulate partial failure').optional(),
+  partialFailure: z.boolean().default(false),
+};
+const oneKindSchema = z.strictObject({
+  ...flags,
+  operations: z.array(operationSchema).default([]),
+});
+const mixedSchema = z.strictObject({
+  ...flags,
+  mutateOperations: z
+    .array(
+      z.union([
+        z.strictObject({ adGroupOperation: operationSchema }),
+        z.strictObject({ adGroupCriterionOperation: operationSchema }),
+      ]),
+    )
+    .default([]),
 });
 
-type Collection = keyof typeof UPDATERS;
-type CheckedOperation = CheckedUpdate & { readonly resourceName: string };
+/** A request in either form: a collection's own, or `googleAds:mutate`, which mixes kinds. */
+interface Request {
+  readonly validateOnly: boolean;
+  readonly partialFailure: boolean;
+  readonly listName: string;
+  readonly resultsName: string;
+  readonly items: readonly {
+    readonly collection: Collection;
+    readonly operation: Operation;
+    /** What its result is wrapped in. */
+    readonly resultName?: string;
+  }[];
+}
 
 interface CheckedMutate {
   readonly validateOnly: boolean;
+  /** Those that passed. */
   readonly operations: readonly CheckedOperation[];
+  readonly answer: object;
 }
 
-export const isCollection = (name: string): name is Collection => Object.hasOwn(UPDATERS, name);
-
-function checkOperation(
-  customer: Customer,
-  collection: Collection,
-  { update, updateMask, remove }: z.infer<typeof operationSchema>,
-): CheckedOperation {
-  if (remove !== undefined) {
-    if (updateMask) {
-      throw invalid('fieldMaskError', 'FIELD_MASK_NOT_ALLOWED', 'A remove takes no field mask.');
-    }
-    if (collection !== 'campaigns') throw new Failure(400, 'The sandbox removes only campaigns.');
-    return { ...setStatus(customer, remove, 'REMOVED'), resourceName: remove };
+function readRequest(call: string, body: unknown): Request {
+  if (call === 'googleAds:mutate') {
+    const { mutateOperations, ...rest } = parseBody(mixedSchema, body);
+    const items = mutateOperations.map((each): Request['items'][number] =>
+      'adGroupOperation' in each
+        ? { collection: 'adGroups', operation: each.adGroupOperation, resultName: 'adGroupResult' }
+        : {
+            collection: 'adGroupCriteria',
+            operation: each.adGroupCriterionOperation,
+            resultName: 'adGroupCriterionResult',
+          },
+    );
+    return {
+      ...rest,
+      items,
+      listName: 'mutate_operations',
+      resultsName: 'mutateOperationResponses',
+    };
   }
-  if (!update) throw invalid('requestError', 'OPERATION_REQUIRED', 'The operation is empty.');
-  if (!updateMask) {
-    throw invalid('fieldMaskError', 'FIELD_MASK_MISSING', 'An update needs a field mask.');
-  }
-  const { resourceName, ...fields } = update;
-  const value = new Map(Object.entries(fields)).get(updateMask);
-  const checked = UPDATERS[collection](customer, { name: resourceName, field: updateMask, value });
-  return { ...checked, resourceName };
+  const collection = COLLECTIONS.find((name) => call === `${name}:mutate`);
+  if (!collection) throw new Failure(404, `The sandbox does not serve ${call}.`);
+  const { operations, ...rest } = parseBody(oneKindSchema, body);
+  const items = operations.map((operation) => ({ collection, operation }));
+  return { ...rest, items, listName: 'operations', resultsName: 'results' };
 }
 
-/** Checks every operation and applies none, since a request is one transaction. */
+/** Checks every operation and applies none. Without `partialFailure` a request is one transaction. */
 export function checkMutate(
   customer: Customer,
-  collection: Collection,
+  version: string,
+  call: string,
   body: unknown,
 ): CheckedMutate {
-  const { operations, validateOnly } = parseBody(requestSchema, body);
-  if (operations.length === 0) {
+  const { items, validateOnly, partialFailure, listName, resultsName } = readRequest(call, body);
+  if (items.length === 0) {
     throw invalid('requestError', 'REQUIRED_FIELD_MISSING', 'There are no operations.');
   }
-  const seen = new Set<string>();
-  const checkAt = (operation: z.infer<typeof operationSchema>, index: number): CheckedOperation => {
+  if (items.length > MAX_OPERATIONS) {
+    throw invalid('requestError', 'TOO_MANY_MUTATE_OPERATIONS', 'There are too many operations.');
+  }
+  const check = operationChecker(customer);
+  const passed = new Map<string, CheckedOperation>();
+  const failures: Failure[] = [];
+  const results = items.map(({ collection, operation, resultName }, index) => {
     try {
-      const checked = checkOperation(customer, collection, operation);
-      if (seen.has(checked.resourceName)) {
+      const checked = check(collection, operation);
+      const { resourceName } = checked;
+      if (passed.has(resourceName)) {
         throw invalid(
           'mutateError',
           'ID_EXISTS_IN_MULTIPLE_MUTATES',
           'A resource is changed twice.',
         );
       }
-      seen.add(checked.resourceName);
-      return checked;
+      passed.set(resourceName, checked);
+      return resultName ? { [resultName]: { resourceName } } : { resourceName };
     } catch (error) {
       if (!(error instanceof Failure) || !error.adsError) throw error;
-      const location = { fieldPathElements: [{ fieldName: 'operations', index }] };
-      throw new Failure(error.status, error.message, { ...error.adsError, location });
+      if (!partialFailure) throw error.at(listName, index);
+      failures.push(error.at(listName, index));
+      return {};
     }
+  });
+  const [first] = failures;
+  const partialFailureError = first && {
+    code: INVALID_ARGUMENT,
+    message: first.message,
+    details: [adsFailure(version, failures)],
   };
-  return { validateOnly, operations: operations.map(checkAt) };
+  const answer = { partialFailureError, [resultsName]: validateOnly ? undefined : results };
+  return { validateOnly, operations: [...passed.values()], answer };
 }

@@ -1,10 +1,12 @@
 import { hash } from 'node:crypto';
 import { z } from 'zod';
+import type { Value } from './columns.js';
 import { invalid } from './failure.js';
 import { type Condition, parseQuery, type Query, queryError } from './gaql.js';
 import { parseBody } from './parse-body.js';
-import { type Row, TABLES, type Value } from './tables.js';
-import type { Customer } from './world.js';
+import { isReportField, type Page, reportPage } from './report.js';
+import { type Row, TABLES } from './tables.js';
+import { camelCase, type Customer } from './world.js';
 
 const PAGE_ROWS = 10_000;
 const MAX_INT64 = 2n ** 63n - 1n;
@@ -15,9 +17,6 @@ const requestSchema = z.strictObject({
   pageSize: z.number().optional(),
   validateOnly: z.boolean().optional(),
 });
-
-const camelCase = (name: string): string =>
-  name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
 
 function compare(left: Value, right: Value): number {
   if (typeof left === 'bigint' && typeof right === 'bigint') return Number(left - right);
@@ -33,8 +32,9 @@ function literalLike(value: Value, literal: string): Value {
 }
 
 function holds(row: Row, { field, operator, values }: Condition): boolean {
-  const orders = values.map((literal) => compare(row[field], literalLike(row[field], literal)));
-  const [order = 0] = orders;
+  const value = row.read(field);
+  const orders = values.map((literal) => compare(value, literalLike(value, literal)));
+  const [order = 0, orderToHigh = 0] = orders;
   const equal = orders.includes(0);
   return {
     '=': equal,
@@ -45,17 +45,22 @@ function holds(row: Row, { field, operator, values }: Condition): boolean {
     '<=': order <= 0,
     '>': order > 0,
     '>=': order >= 0,
+    BETWEEN: order >= 0 && orderToHigh <= 0,
   }[operator];
 }
 
 function selectRows(customer: Customer, query: Query): Row[] {
-  const { fields, resource, conditions, orderings, limit } = query;
+  const { fields, resource, orderings, limit } = query;
   const table = TABLES.get(resource);
   if (!table) {
     throw queryError('BAD_RESOURCE_TYPE_IN_FROM_CLAUSE', `Unknown resource '${resource}'.`);
   }
+  const isOwn = (field: string): boolean => !table.hasMetrics || !isReportField(field);
+  const conditions = query.conditions.filter(({ field }) => isOwn(field));
   const referenced = [...conditions, ...orderings].map(({ field }) => field);
-  const unknown = [...fields, ...referenced].find((field) => !table.fields.has(field));
+  const unknown = [...fields.filter(isOwn), ...referenced].find(
+    (field) => !table.fields.has(field),
+  );
   if (unknown) throw queryError('UNRECOGNIZED_FIELD', `Unrecognized field: '${unknown}'.`);
   // Google asks this of some fields only, without saying which. The strict reading is the safe one.
   const unselected = referenced.find((field) => !fields.includes(field));
@@ -67,7 +72,10 @@ function selectRows(customer: Customer, query: Query): Row[] {
   }
   const byOrderings = (left: Row, right: Row): number =>
     orderings
-      .map(({ field, descending }) => compare(left[field], right[field]) * (descending ? -1 : 1))
+      .map(
+        ({ field, descending }) =>
+          compare(left.read(field), right.read(field)) * (descending ? -1 : 1),
+      )
       .find((order) => order !== 0) ?? 0;
   return table
     .rows(customer)
@@ -80,7 +88,7 @@ function toResult(row: Row, { fields, resource }: Query): object {
   const resources = [resource, ...fields.map((field) => field.replace(/\..*/, ''))];
   const result: Record<string, unknown> = {};
   for (const field of new Set([...resources.map((name) => `${name}.resource_name`), ...fields])) {
-    const value = row[field];
+    const value = row.read(field);
     if (value === undefined) continue;
     const path = camelCase(field).split('.');
     const leaf = path.pop() ?? '';
@@ -105,11 +113,14 @@ export function search(customer: Customer, body: unknown, pageRows = PAGE_ROWS):
   if (pageToken && pageToken !== tokenAt(start)) {
     throw invalid('requestError', 'INVALID_PAGE_TOKEN', 'The page token is invalid.');
   }
+  const render = (row: Row): object => toResult(row, query);
   const end = start + pageRows;
-  const results = rows.slice(start, end).map((row) => toResult(row, query));
+  const { results, next }: Page = query.fields.some(isReportField)
+    ? reportPage({ customer, query, rows, render, start, pageRows })
+    : { results: rows.slice(start, end).map(render), next: end < rows.length ? end : undefined };
   return {
     results: results.length > 0 ? results : undefined,
-    nextPageToken: end < rows.length ? tokenAt(end) : undefined,
+    nextPageToken: next === undefined ? undefined : tokenAt(next),
     fieldMask: query.fields.map(camelCase).join(','),
     queryResourceConsumption: String(100 + rows.length),
   };

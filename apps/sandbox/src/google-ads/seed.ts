@@ -1,89 +1,23 @@
-import { hash } from 'node:crypto';
-import type { Budget, Campaign, Currency, Customer, Group, World } from './world.js';
-
-const UNIT_MICROS = 1_000_000n;
-const USUAL_BID_MICROS = { USD: 1_000_000n, EUR: 800_000n, JPY: 120_000_000n } as const;
-
-interface CampaignSeed extends Partial<Omit<Campaign, 'id' | 'groups'>> {
-  readonly name: string;
-  readonly budget: Budget;
-  /** One ad group is made for each. */
-  readonly products?: readonly string[];
-}
-
-/** Every id starts with nine digits drawn from the token: the same after a restart, and its own. */
-class Seeder {
-  private readonly prefix: bigint;
-  private customerCount = 0n;
-  private objectCount = 0n;
-
-  constructor(refreshToken: string) {
-    const digest = BigInt(`0x${hash('sha256', refreshToken, 'hex')}`);
-    this.prefix = 100_000_000n + (digest % 900_000_000n);
-  }
-
-  nextId(): bigint {
-    return this.prefix * 1_000n + ++this.objectCount;
-  }
-
-  budget(units: bigint, overrides: Partial<Budget> = {}): Budget {
-    const micros = units * UNIT_MICROS;
-    return { id: this.nextId(), period: 'DAILY', explicitlyShared: false, micros, ...overrides };
-  }
-
-  customer(name: string, currency: Currency, timeZone: string, seeds: CampaignSeed[]): Customer {
-    const id = this.prefix * 10n + this.customerCount++;
-    const campaigns = seeds.map((seed) => this.campaign(seed, USUAL_BID_MICROS[currency]));
-    return { id, name, currency, timeZone, status: 'ENABLED', clients: [], campaigns };
-  }
-
-  private campaign({ products = [], ...seed }: CampaignSeed, bidMicros: bigint): Campaign {
-    return {
-      id: this.nextId(),
-      status: 'ENABLED',
-      channel: 'SEARCH',
-      strategy: 'MANUAL_CPC',
-      paymentMode: 'CLICKS',
-      groups: products.map((product) => this.group(product, bidMicros)),
-      ...seed,
-    };
-  }
-
-  private group(product: string, bidMicros: bigint): Group {
-    const id = this.nextId();
-    const term = product.toLowerCase();
-    const ownBid = (bidMicros * 3n) / 2n;
-    // A criterion id names a text, not a place, so the negative keyword's repeats in every group.
-    const sharedId = this.prefix * 1_000n;
-    return {
-      id,
-      name: product,
-      bidMicros,
-      keywords: [
-        { id: this.nextId(), text: `buy ${term}`, matchType: 'EXACT', bidMicros: ownBid } as const,
-        { id: this.nextId(), text: `${term} online`, matchType: 'PHRASE' } as const,
-        { id: this.nextId(), text: term, matchType: 'BROAD', bidMicros: 0n } as const,
-        { id: sharedId, text: 'free', matchType: 'BROAD' } as const,
-      ].map((keyword) => ({ ...keyword, negative: keyword.id === sharedId })),
-      ads: [
-        {
-          id: this.nextId(),
-          finalUrl: `https://hillside-tea.example/shop/${id}`,
-          headlines: [product, 'Picked This Season', 'Free Delivery Over 40'],
-          descriptions: ['Bought straight from the growers.', 'Packed on the day you order.'],
-        },
-      ],
-    };
-  }
-}
+import { type CampaignSeed, Seeder } from './seeder.js';
+import type { Customer, World } from './world.js';
 
 function americanCampaigns(seeder: Seeder): CampaignSeed[] {
   const gifts = seeder.budget(80n, { explicitlyShared: true });
   return [
     { name: 'Search: Loose leaf', budget: seeder.budget(50n), products: ['Green Tea', 'Oolong'] },
     { name: 'Search: Brand', budget: seeder.budget(30n), products: ['Hillside Tea'] },
-    { name: 'Search: Teaware', budget: seeder.budget(40n), products: ['Teapots', 'Tea Cups'] },
-    { name: 'Search: Matcha', budget: seeder.budget(120n), products: ['Matcha'] },
+    {
+      name: 'Search: Teaware',
+      budget: seeder.budget(40n),
+      products: ['Teapots', 'Tea Cups'],
+      quirks: { conversionRate: 0 },
+    },
+    {
+      name: 'Search: Matcha',
+      budget: seeder.budget(120n),
+      products: ['Matcha'],
+      quirks: { incident: { kind: 'cpc_jump', days: 3 } },
+    },
     {
       name: 'Search: Herbal',
       // As a budget made through the API is: marked as shared, with one campaign on it.
@@ -97,7 +31,9 @@ function americanCampaigns(seeder: Seeder): CampaignSeed[] {
       name: 'Search: Subscriptions',
       budget: seeder.budget(60n),
       strategy: 'MAXIMIZE_CONVERSIONS',
+      strategyMicros: 18_000_000n,
       products: ['Tea Club'],
+      quirks: { incident: { kind: 'conversion_drop', days: 5 }, conversionRate: 0.12 },
     },
     {
       name: 'Search: Wholesale',
@@ -111,6 +47,7 @@ function americanCampaigns(seeder: Seeder): CampaignSeed[] {
       budget: seeder.budget(15n),
       channel: 'DISPLAY',
       strategy: 'TARGET_CPA',
+      strategyMicros: 12_000_000n,
       paymentMode: 'CONVERSIONS',
     },
     {
@@ -128,26 +65,21 @@ function americanCampaigns(seeder: Seeder): CampaignSeed[] {
       name: 'Search: Iced tea',
       budget: seeder.budget(20n),
       status: 'PAUSED',
+      idleDays: 35,
       products: ['Iced Tea'],
     },
-    { name: 'Clearance', budget: seeder.budget(10n), status: 'REMOVED', products: ['Tea Sale'] },
+    {
+      name: 'Clearance',
+      budget: seeder.budget(10n),
+      status: 'REMOVED',
+      idleDays: 50,
+      products: ['Tea Sale'],
+    },
   ];
 }
 
-export function seedWorld(refreshToken: string): World {
-  const seeder = new Seeder(refreshToken);
-  const agency = seeder.customer('Hillside Marketing', 'USD', 'America/Los_Angeles', []);
-  const america = seeder.customer(
-    'Hillside Tea US',
-    'USD',
-    'America/New_York',
-    americanCampaigns(seeder),
-  );
-  const japan = seeder.customer('Hillside Tea Japan', 'JPY', 'Asia/Tokyo', [
-    { name: '検索: 煎茶', budget: seeder.budget(4_000n), products: ['Sencha'] },
-    { name: '検索: ほうじ茶', budget: seeder.budget(2_500n), products: ['Hojicha'] },
-  ]);
-  const europe = seeder.customer('Hillside Tea Europe', 'EUR', 'Europe/Berlin', [
+function europeanCampaigns(seeder: Seeder): CampaignSeed[] {
+  return [
     { name: 'Suche: Schwarztee', budget: seeder.budget(45n), products: ['Assam', 'Darjeeling'] },
     {
       name: 'Performance Max: Shop',
@@ -155,7 +87,53 @@ export function seedWorld(refreshToken: string): World {
       channel: 'PERFORMANCE_MAX',
       strategy: 'MAXIMIZE_CONVERSION_VALUE',
     },
-  ]);
+    {
+      name: 'Suche: Rooibos',
+      budget: seeder.budget(30n),
+      strategy: 'TARGET_SPEND',
+      strategyMicros: 900_000n,
+      products: ['Rooibos'],
+    },
+    { name: 'Suche: Katalog', budget: seeder.budget(40n), products: ['Tee'], longTail: 1_000 },
+    {
+      name: 'Suche: Erntefest',
+      budget: seeder.budget(25n),
+      products: ['Apfeltee'],
+      hasEnded: true,
+      idleDays: 20,
+    },
+    { name: 'Suche: Samoware', budget: seeder.budget(15n) },
+  ];
+}
+
+export function seedWorld(user: string, extraCampaigns = 0): World {
+  const seeder = new Seeder(user);
+  const agency = seeder.customer('Hillside Marketing', 'USD', 'America/Los_Angeles', []);
+  const extras = Array.from({ length: extraCampaigns }, (_, index) => ({
+    name: `Display: Region ${index + 1}`,
+    budget: seeder.budget(BigInt(20 + (index % 60))),
+    channel: 'DISPLAY' as const,
+  }));
+  const america: Customer = {
+    ...seeder.customer('Hillside Tea US', 'USD', 'America/New_York', [
+      ...americanCampaigns(seeder),
+      ...extras,
+    ]),
+    spendingLimit: { limitMicros: 60_000_000_000n, servedMicros: 51_750_000_000n },
+  };
+  const japan: Customer = {
+    ...seeder.customer('Hillside Tea Japan', 'JPY', 'Asia/Tokyo', [
+      { name: '検索: 煎茶', budget: seeder.budget(4_000n), products: ['Sencha'] },
+      { name: '検索: ほうじ茶', budget: seeder.budget(2_500n), products: ['Hojicha'] },
+    ]),
+    conversionActions: [],
+  };
+  const europe = seeder.customer(
+    'Hillside Tea Europe',
+    'EUR',
+    'Europe/Berlin',
+    europeanCampaigns(seeder),
+  );
   const cancelled: Customer = {
     ...seeder.customer('Hillside Coffee', 'USD', 'America/New_York', []),
     status: 'CANCELED',

@@ -1,41 +1,59 @@
+import type { TrafficProfile } from '../traffic.js';
 import {
-  type Ad,
+  adColumns,
+  budgetColumns,
+  campaignColumns,
+  type Columns,
+  groupColumns,
+  keywordColumns,
+  type Value,
+} from './columns.js';
+import {
+  adsOf,
+  type AtCampaign,
   BILLABLE_UNIT_MICROS,
-  type Campaign,
-  campaignsOn,
+  campaignsOf,
+  type ConversionAction,
   type Customer,
-  type Group,
-  type Keyword,
+  groupsOf,
+  keywordsOf,
   resourceName,
 } from './world.js';
 
-/** An int64 is a bigint here and a string on the wire. An unset field is undefined. */
-export type Value = string | bigint | boolean | readonly unknown[] | undefined;
-export type Row = Readonly<Record<string, Value>>;
+export interface Row {
+  read(field: string): Value;
+  /** What its metrics are the sum of. */
+  readonly traffic?: { readonly profiles: readonly TrafficProfile[]; readonly idleDays?: number };
+}
 
-interface Table {
+export interface Table {
   readonly fields: ReadonlySet<string>;
+  readonly hasMetrics: boolean;
   rows(customer: Customer): Row[];
 }
 
-type Columns<Source> = Readonly<Record<string, (source: Source) => Value>>;
-type AtCampaign = { readonly customer: Customer; readonly campaign: Campaign };
-type AtGroup = AtCampaign & { readonly group: Group };
+type Served = { readonly traffic?: TrafficProfile };
 
-function table<Source>(sources: (customer: Customer) => Source[], columns: Columns<Source>): Table {
-  const toRow = (source: Source): Row =>
-    Object.fromEntries(Object.entries(columns).map(([field, read]) => [field, read(source)]));
+function table<Source>(
+  sources: (customer: Customer) => Source[],
+  columns: Columns<Source>,
+  trafficOf?: (source: Source) => Row['traffic'],
+): Table {
   return {
     fields: new Set(Object.keys(columns)),
-    rows: (customer) => sources(customer).map(toRow),
+    hasMetrics: trafficOf !== undefined,
+    rows: (customer) =>
+      sources(customer).map((source) => ({
+        read: (field) => columns[field]?.(source),
+        traffic: trafficOf?.(source),
+      })),
   };
 }
 
-const campaignsOf = (customer: Customer): AtCampaign[] =>
-  customer.campaigns.map((campaign) => ({ customer, campaign }));
-
-const groupsOf = (customer: Customer): AtGroup[] =>
-  campaignsOf(customer).flatMap((at) => at.campaign.groups.map((group) => ({ ...at, group })));
+const trafficIn = ({ campaign }: AtCampaign, parts: readonly Served[]): Row['traffic'] => ({
+  profiles: parts.flatMap(({ traffic }) => traffic ?? []),
+  idleDays: campaign.idleDays,
+});
 
 const clientColumns: Columns<{ readonly customer: Customer; readonly client: Customer }> = {
   'customer_client.resource_name': ({ customer, client }) =>
@@ -50,79 +68,28 @@ const clientColumns: Columns<{ readonly customer: Customer; readonly client: Cus
   'customer_client.level': ({ customer, client }) => (client === customer ? 0n : 1n),
 };
 
-const campaignColumns: Columns<AtCampaign> = {
-  'campaign.resource_name': ({ customer, campaign }) =>
-    resourceName(customer, 'campaigns', campaign.id),
-  'campaign.id': ({ campaign }) => campaign.id,
-  'campaign.name': ({ campaign }) => campaign.name,
-  'campaign.status': ({ campaign }) => campaign.status,
-  'campaign.primary_status': ({ campaign: { status } }) =>
-    status === 'ENABLED' ? 'ELIGIBLE' : status,
-  'campaign.advertising_channel_type': ({ campaign }) => campaign.channel,
-  'campaign.payment_mode': ({ campaign }) => campaign.paymentMode,
-  'campaign.bidding_strategy_type': ({ campaign }) => campaign.strategy,
-  'campaign.bidding_strategy': ({ customer, campaign: { portfolioId } }) =>
-    portfolioId && resourceName(customer, 'biddingStrategies', portfolioId),
+const customerColumns: Columns<Customer> = {
+  'customer.resource_name': ({ id }) => `customers/${id}`,
+  'customer.conversion_tracking_setting.conversion_tracking_status': ({ conversionActions }) =>
+    conversionActions.length > 0 ? 'CONVERSION_TRACKING_MANAGED_BY_SELF' : 'NOT_CONVERSION_TRACKED',
 };
 
-const budgetColumns: Columns<AtCampaign> = {
-  'campaign_budget.resource_name': ({ customer, campaign }) =>
-    resourceName(customer, 'campaignBudgets', campaign.budget.id),
-  'campaign_budget.id': ({ campaign }) => campaign.budget.id,
-  'campaign_budget.period': ({ campaign }) => campaign.budget.period,
-  'campaign_budget.amount_micros': ({ campaign: { budget } }) =>
-    budget.period === 'DAILY' ? budget.micros : 0n,
-  'campaign_budget.total_amount_micros': ({ campaign: { budget } }) =>
-    budget.period === 'DAILY' ? undefined : budget.micros,
-  'campaign_budget.explicitly_shared': ({ campaign }) => campaign.budget.explicitlyShared,
-  'campaign_budget.reference_count': ({ customer, campaign }) =>
-    BigInt(campaignsOn(customer, campaign.budget).length),
+const actionColumns: Columns<{ readonly customer: Customer; readonly action: ConversionAction }> = {
+  'conversion_action.resource_name': ({ customer, action }) =>
+    resourceName(customer, 'conversionActions', action.id),
+  'conversion_action.id': ({ action }) => action.id,
+  'conversion_action.name': ({ action }) => action.name,
 };
 
-const groupColumns: Columns<AtGroup> = {
-  ...campaignColumns,
-  'ad_group.resource_name': ({ customer, group }) => resourceName(customer, 'adGroups', group.id),
-  'ad_group.id': ({ group }) => group.id,
-  'ad_group.name': ({ group }) => group.name,
-  'ad_group.status': () => 'ENABLED',
-  'ad_group.type': () => 'SEARCH_STANDARD',
-  'ad_group.cpc_bid_micros': ({ group }) => group.bidMicros,
-};
-
-const keywordColumns: Columns<AtGroup & { readonly keyword: Keyword }> = {
-  ...groupColumns,
-  'ad_group_criterion.resource_name': ({ customer, group, keyword }) =>
-    resourceName(customer, 'adGroupCriteria', group.id, keyword.id),
-  'ad_group_criterion.criterion_id': ({ keyword }) => keyword.id,
-  'ad_group_criterion.type': () => 'KEYWORD',
-  'ad_group_criterion.status': () => 'ENABLED',
-  'ad_group_criterion.negative': ({ keyword }) => keyword.negative,
-  'ad_group_criterion.keyword.text': ({ keyword }) => keyword.text,
-  'ad_group_criterion.keyword.match_type': ({ keyword }) => keyword.matchType,
-  'ad_group_criterion.cpc_bid_micros': ({ keyword }) => keyword.bidMicros,
-  'ad_group_criterion.effective_cpc_bid_micros': ({ group, keyword }) =>
-    keyword.negative ? undefined : keyword.bidMicros || group.bidMicros,
-  'ad_group_criterion.effective_cpc_bid_source': ({ campaign, keyword }) => {
-    if (keyword.negative) return undefined;
-    if (campaign.strategy !== 'MANUAL_CPC') return 'CAMPAIGN_BIDDING_STRATEGY';
-    return keyword.bidMicros ? 'AD_GROUP_CRITERION' : 'AD_GROUP';
-  },
-};
-
-const adColumns: Columns<AtGroup & { readonly ad: Ad }> = {
-  ...groupColumns,
-  'ad_group_ad.resource_name': ({ customer, group, ad }) =>
-    resourceName(customer, 'adGroupAds', group.id, ad.id),
-  'ad_group_ad.status': () => 'ENABLED',
-  'ad_group_ad.ad.id': ({ ad }) => ad.id,
-  'ad_group_ad.ad.type': () => 'RESPONSIVE_SEARCH_AD',
-  'ad_group_ad.ad.final_urls': ({ ad }) => [ad.finalUrl],
-  'ad_group_ad.ad.responsive_search_ad.headlines': ({ ad }) =>
-    ad.headlines.map((text) => ({ text })),
-  'ad_group_ad.ad.responsive_search_ad.descriptions': ({ ad }) =>
-    ad.descriptions.map((text) => ({ text })),
-  'ad_group_ad.policy_summary.approval_status': () => 'APPROVED',
-  'ad_group_ad.policy_summary.review_status': () => 'REVIEWED',
+const accountBudgetColumns: Columns<Customer> = {
+  'account_budget.resource_name': (customer) => resourceName(customer, 'accountBudgets', 1n),
+  'account_budget.status': () => 'APPROVED',
+  'account_budget.approved_start_date_time': () => '2020-01-01 00:00:00',
+  'account_budget.approved_end_date_time': () => undefined,
+  'account_budget.adjusted_spending_limit_type': () => undefined,
+  'account_budget.adjusted_spending_limit_micros': ({ spendingLimit }) =>
+    spendingLimit?.limitMicros,
+  'account_budget.amount_served_micros': ({ spendingLimit }) => spendingLimit?.servedMicros,
 };
 
 const currencyColumns: Columns<[code: string, unitMicros: bigint]> = {
@@ -134,23 +101,34 @@ const currencyColumns: Columns<[code: string, unitMicros: bigint]> = {
 /** What each `FROM` resource offers, its attributed resources included. */
 export const TABLES: ReadonlyMap<string, Table> = new Map(
   Object.entries({
+    customer: table((customer) => [customer], customerColumns),
     customer_client: table(
       (customer) => [customer, ...customer.clients].map((client) => ({ customer, client })),
       clientColumns,
     ),
-    campaign: table(campaignsOf, { ...campaignColumns, ...budgetColumns }),
-    ad_group: table(groupsOf, groupColumns),
-    ad_group_criterion: table(
-      (customer) =>
-        groupsOf(customer).flatMap((at) =>
-          at.group.keywords.map((keyword) => ({ ...at, keyword })),
-        ),
-      keywordColumns,
+    conversion_action: table(
+      (customer) => customer.conversionActions.map((action) => ({ customer, action })),
+      actionColumns,
     ),
-    ad_group_ad: table(
-      (customer) => groupsOf(customer).flatMap((at) => at.group.ads.map((ad) => ({ ...at, ad }))),
-      adColumns,
+    account_budget: table(
+      (customer) => (customer.spendingLimit ? [customer] : []),
+      accountBudgetColumns,
     ),
+    campaign: table(campaignsOf, { ...campaignColumns, ...budgetColumns }, (at) =>
+      trafficIn(at, [at.campaign, ...at.campaign.groups.flatMap(({ keywords }) => keywords)]),
+    ),
+    ad_group: table(groupsOf, groupColumns, (at) => trafficIn(at, at.group.keywords)),
+    ad_group_criterion: table(keywordsOf, keywordColumns),
+    keyword_view: table(
+      keywordsOf,
+      {
+        ...keywordColumns,
+        'keyword_view.resource_name': ({ customer, group, keyword }) =>
+          resourceName(customer, 'keywordViews', group.id, keyword.id),
+      },
+      (at) => trafficIn(at, [at.keyword]),
+    ),
+    ad_group_ad: table(adsOf, adColumns),
     currency_constant: table(() => Object.entries(BILLABLE_UNIT_MICROS), currencyColumns),
   }),
 );

@@ -1,10 +1,13 @@
 import { invalid } from './failure.js';
 import {
+  type AtCampaign,
+  type AtGroup,
+  type AtKeyword,
   BILLABLE_UNIT_MICROS,
-  type Campaign,
+  camelCase,
   type Customer,
-  resourceName,
   type Status,
+  STRATEGY_FIELDS,
 } from './world.js';
 
 const MAX_BUDGET_UNITS = 1_000_000_000n;
@@ -18,28 +21,8 @@ export interface CheckedUpdate {
 }
 
 export interface Update {
-  readonly name: string;
   readonly field: string;
   readonly value: string | undefined;
-}
-
-function changeable<Found extends { readonly campaign: Campaign }>(found?: Found): Found {
-  if (!found) throw invalid('mutateError', 'RESOURCE_NOT_FOUND', 'Resource was not found.');
-  if (found.campaign.status === 'REMOVED') {
-    throw invalid(
-      'contextError',
-      'OPERATION_NOT_PERMITTED_FOR_REMOVED_RESOURCE',
-      'The operation is not allowed for removed resources.',
-    );
-  }
-  if (found.campaign.channel === 'VIDEO') {
-    throw invalid(
-      'mutateError',
-      'MUTATE_NOT_ALLOWED',
-      'Mutates are not allowed for this resource.',
-    );
-  }
-  return found;
 }
 
 function expectField({ field }: Update, ...known: string[]): void {
@@ -51,38 +34,44 @@ function expectField({ field }: Update, ...known: string[]): void {
   );
 }
 
-function findCampaign(customer: Customer, isWanted: (campaign: Campaign) => boolean): Campaign {
-  const campaign = customer.campaigns.find(isWanted);
-  return changeable(campaign && { campaign }).campaign;
-}
-
-export function setStatus(customer: Customer, name: string, status: Status): CheckedUpdate {
-  const campaign = findCampaign(
-    customer,
-    ({ id }) => resourceName(customer, 'campaigns', id) === name,
-  );
+export function setStatus(
+  holder: { readonly id: bigint; status: Status },
+  status: Status,
+): CheckedUpdate {
   const operation = { ENABLED: 'resume', PAUSED: 'pause', REMOVED: 'remove' }[status];
-  return { operation, targetId: campaign.id, apply: () => void (campaign.status = status) };
+  return { operation, targetId: holder.id, apply: () => void (holder.status = status) };
 }
 
-function updateCampaign(customer: Customer, update: Update): CheckedUpdate {
+export function updateStatus(
+  holder: Parameters<typeof setStatus>[0],
+  update: Update,
+): CheckedUpdate {
   expectField(update, 'status');
-  if (update.value !== 'ENABLED' && update.value !== 'PAUSED') {
-    throw invalid(
-      'requestError',
-      'INVALID_ENUM_VALUE',
-      `Enum value '${update.value}' cannot be used.`,
-    );
-  }
-  return setStatus(customer, update.name, update.value);
+  if (update.value === 'ENABLED' || update.value === 'PAUSED')
+    return setStatus(holder, update.value);
+  throw invalid(
+    'requestError',
+    'INVALID_ENUM_VALUE',
+    `Enum value '${update.value}' cannot be used.`,
+  );
 }
 
-function updateBudget(customer: Customer, update: Update): CheckedUpdate {
+/** As on Google, writing the amount of another strategy switches the campaign to that strategy. */
+export function updateCampaign({ customer, campaign }: AtCampaign, update: Update): CheckedUpdate {
+  const [strategy] =
+    Object.entries(STRATEGY_FIELDS).find(([, field]) => camelCase(field) === update.field) ?? [];
+  if (!strategy) return updateStatus(campaign, update);
+  const strategyMicros = checkedBid(customer, update);
+  return {
+    operation: 'set_bid',
+    targetId: campaign.id,
+    apply: () => void Object.assign(campaign, { strategy, strategyMicros, portfolioId: undefined }),
+  };
+}
+
+export function updateBudget({ customer, campaign }: AtCampaign, update: Update): CheckedUpdate {
   expectField(update, 'amountMicros', 'totalAmountMicros');
-  const { id, budget } = findCampaign(
-    customer,
-    (campaign) => resourceName(customer, 'campaignBudgets', campaign.budget.id) === update.name,
-  );
+  const { id, budget } = campaign;
   const refuse = (code: string, message: string): never => {
     throw invalid('campaignBudgetError', code, message);
   };
@@ -107,13 +96,7 @@ function updateBudget(customer: Customer, update: Update): CheckedUpdate {
   return { operation: 'set_budget', targetId: id, apply: () => void (budget.micros = micros) };
 }
 
-/** As on Google, a bid is stored even where the campaign's strategy ignores it. */
-function setBid(
-  customer: Customer,
-  holder: { readonly id: bigint; bidMicros?: bigint },
-  update: Update,
-): CheckedUpdate {
-  expectField(update, 'cpcBidMicros');
+function checkedBid(customer: Customer, update: Update): bigint {
   const micros = BigInt(update.value ?? 0);
   const unit = BILLABLE_UNIT_MICROS[customer.currency];
   if (micros < 0n) throw invalid('biddingError', 'BID_TOO_SMALL', 'The bid is too small.');
@@ -126,6 +109,17 @@ function setBid(
       'The bid is not a multiple of the billable unit.',
     );
   }
+  return micros;
+}
+
+/** As on Google, a bid is stored even where the campaign's strategy ignores it. */
+function updateBidder(
+  customer: Customer,
+  holder: { readonly id: bigint; bidMicros?: bigint; status: Status },
+  update: Update,
+): CheckedUpdate {
+  if (update.field !== 'cpcBidMicros') return updateStatus(holder, update);
+  const micros = checkedBid(customer, update);
   return {
     operation: 'set_bid',
     targetId: holder.id,
@@ -133,38 +127,14 @@ function setBid(
   };
 }
 
-function updateGroup(customer: Customer, update: Update): CheckedUpdate {
-  const { group } = changeable(
-    customer.campaigns
-      .flatMap((campaign) => campaign.groups.map((group) => ({ campaign, group })))
-      .find((at) => resourceName(customer, 'adGroups', at.group.id) === update.name),
-  );
-  return setBid(customer, group, update);
-}
+export const updateGroup = ({ customer, group }: AtGroup, update: Update): CheckedUpdate =>
+  updateBidder(customer, group, update);
 
-function updateKeyword(customer: Customer, update: Update): CheckedUpdate {
-  const { keyword } = changeable(
-    customer.campaigns
-      .flatMap((campaign) => campaign.groups.map((group) => ({ campaign, group })))
-      .flatMap((at) => at.group.keywords.map((keyword) => ({ ...at, keyword })))
-      .find(
-        (at) =>
-          resourceName(customer, 'adGroupCriteria', at.group.id, at.keyword.id) === update.name,
-      ),
+export function updateKeyword({ customer, keyword }: AtKeyword, update: Update): CheckedUpdate {
+  if (!keyword.negative) return updateBidder(customer, keyword, update);
+  throw invalid(
+    'adGroupCriterionError',
+    'CANT_UPDATE_NEGATIVE',
+    'A negative keyword cannot be updated.',
   );
-  if (keyword.negative) {
-    throw invalid(
-      'adGroupCriterionError',
-      'CANT_UPDATE_NEGATIVE',
-      'A negative keyword cannot be updated.',
-    );
-  }
-  return setBid(customer, keyword, update);
 }
-
-export const UPDATERS = {
-  campaigns: updateCampaign,
-  campaignBudgets: updateBudget,
-  adGroups: updateGroup,
-  adGroupCriteria: updateKeyword,
-};

@@ -1,98 +1,31 @@
-import { z } from 'zod';
-import { Refusal, RefusalError } from '#libs/kernel';
-import type { Ad, Campaign, CampaignDetail, Group, Keyword } from '../port/campaign.js';
-import type { BidsChange, Change, Landed } from '../port/change.js';
-import type { AccountClient, PlatformAccount, SendLimits, Sent } from '../port/platform.js';
-import { type Call, callOn, type GoogleAdsApi, type Search } from './api.js';
-import { CAMPAIGNS } from './campaign-search.js';
-import { readError, refusalFor, unreadable } from './errors.js';
-import { ADS, GROUPS, KEYWORDS } from './group-searches.js';
-import { type Mutate, mutateFor, operationsOf, outcomeOf } from './mutate.js';
-import { int64Field, isGoogleId } from './wire.js';
+import { isDeepStrictEqual } from 'node:util';
+import { notFound, Refusal, RefusalError } from '#libs/kernel';
+import type { Ad, Status } from '../port/campaign.js';
+import type { AdChange, BidsChange, Change, Landed, StatusChange } from '../port/change.js';
+import type { AccountClient, SendLimits, Sent } from '../port/platform.js';
+import { notSupported } from '../port/refusals.js';
+import { settle } from '../port/settle.js';
+import { AccountReader, GROUP_NOT_REMOVED } from './account-reader.js';
+import type { Call } from './api.js';
+import { CAMPAIGNS, STRATEGY_BIDS } from './campaign-search.js';
+import { readError, refusalFor } from './errors.js';
+import { ADS, GROUP_TARGETS, GROUPS, KEYWORDS } from './group-searches.js';
+import { idWithin, isStrategyBid, type Mutate, Mutates } from './mutate.js';
+import { outcomeOfOne, outcomeOfRows } from './outcome.js';
 
-const CAMPAIGN_NOT_REMOVED = "campaign.status != 'REMOVED'";
-const GROUP_NOT_REMOVED = "ad_group.status != 'REMOVED'";
+const sameTexts = (left: readonly string[], right: readonly string[]): boolean =>
+  isDeepStrictEqual(left.toSorted(), right.toSorted());
 
-const BILLABLE_UNITS: Search<bigint> = {
-  from: 'currency_constant',
-  fields: ['currency_constant.code', 'currency_constant.billable_unit_micros'],
-  row: z
-    .object({ currencyConstant: z.object({ billableUnitMicros: int64Field }) })
-    .transform((row) => row.currencyConstant.billableUnitMicros),
-};
+const isCopyOf = (change: AdChange, ad: Ad): boolean =>
+  ad.urls.includes(change.url) &&
+  sameTexts(ad.headlines, change.headlines) &&
+  sameTexts(ad.descriptions, change.descriptions);
 
-/** Google promises no order, and both paging and the stale check need one. */
-const byId = (left: { id: string }, right: { id: string }): number =>
-  Number(BigInt(left.id) - BigInt(right.id));
-
-const byGroupAndId = (left: Keyword | Ad, right: Keyword | Ad): number =>
-  byId({ id: left.groupId }, { id: right.groupId }) || byId(left, right);
-
-export class GoogleAdsAccountClient implements AccountClient {
-  constructor(
-    private readonly api: GoogleAdsApi,
-    private readonly account: PlatformAccount,
-  ) {}
-
-  async listCampaigns({ includeRemoved }: { includeRemoved: boolean }): Promise<Campaign[]> {
-    const where = includeRemoved ? [] : [CAMPAIGN_NOT_REMOVED];
-    return (await this.api.search(this.account, CAMPAIGNS, where)).sort(byId);
-  }
-
-  async findCampaign(campaignId: string): Promise<CampaignDetail | undefined> {
-    const [campaign] = await this.searchCampaign(campaignId, CAMPAIGNS);
-    if (!campaign) return undefined;
-    if (!campaign.budget) return { ...campaign, sharesBudgetWith: [] };
-    // The budget's own "shared" flag says only that it may be shared, so its campaigns are listed.
-    const onBudget = await this.api.search(this.account, CAMPAIGNS, [
-      `campaign_budget.id = ${campaign.budget.id}`,
-      CAMPAIGN_NOT_REMOVED,
-    ]);
-    const others = onBudget.filter(({ id }) => id !== campaign.id).sort(byId);
-    return { ...campaign, sharesBudgetWith: others.map(({ id, name }) => ({ id, name })) };
-  }
-
-  async listGroups(campaignId: string): Promise<Group[]> {
-    return (await this.searchCampaign(campaignId, GROUPS, GROUP_NOT_REMOVED)).sort(byId);
-  }
-
-  async listKeywords(campaignId: string, groupIds?: readonly string[]): Promise<Keyword[]> {
-    const wanted = groupIds && [...new Set(groupIds)].filter(isGoogleId);
-    if (wanted?.length === 0) return [];
-    const keywords = await this.searchCampaign(
-      campaignId,
-      KEYWORDS,
-      GROUP_NOT_REMOVED,
-      "ad_group_criterion.type = 'KEYWORD'",
-      'ad_group_criterion.negative = FALSE',
-      "ad_group_criterion.status != 'REMOVED'",
-      ...(wanted ? [`ad_group.id IN (${wanted.join(', ')})`] : []),
-    );
-    return keywords.sort(byGroupAndId);
-  }
-
-  async listAds(campaignId: string): Promise<Ad[]> {
-    const ads = await this.searchCampaign(
-      campaignId,
-      ADS,
-      GROUP_NOT_REMOVED,
-      "ad_group_ad.status != 'REMOVED'",
-    );
-    return ads.sort(byGroupAndId);
-  }
-
-  async amountUnits(): ReturnType<AccountClient['amountUnits']> {
-    const { currency } = this.account;
-    const [micros] = await this.api.search(this.account, BILLABLE_UNITS, [
-      `currency_constant.code = '${currency}'`,
-    ]);
-    if (!micros) throw new RefusalError(unreadable(`no billable unit for ${currency}`));
-    return { budgetMicros: micros, bidMicros: micros };
-  }
-
+export class GoogleAdsAccountClient extends AccountReader implements AccountClient {
   async rehearse(change: Change): Promise<string[]> {
-    const answer = await this.api.ask(this.mutateCall(mutateFor(change), { validateOnly: true }));
-    if (answer.status === 200) return [];
+    const mutate = await this.mutateFor(change);
+    const answer = await this.api.ask(this.callOf(mutate, { validateOnly: true }));
+    if (answer.status === 200) return this.warningsOf(change);
     const refusal = refusalFor(answer);
     const row = readError(answer)?.operationIndex;
     if (change.kind !== 'bids' || row === undefined) throw new RefusalError(refusal);
@@ -102,54 +35,105 @@ export class GoogleAdsAccountClient implements AccountClient {
   }
 
   async send(change: Change, limits: SendLimits): Promise<Sent> {
-    const mutate = mutateFor(change);
-    return outcomeOf(await this.api.sendOnce(this.mutateCall(mutate), limits), mutate);
+    const mutate = await settle(this.mutateFor(change));
+    if (mutate instanceof Refusal) {
+      const message = `Nothing was sent. ${mutate.message}`;
+      return { outcome: mutate.status >= 429 ? 'retry' : 'failed', message };
+    }
+    const rows = 'mutateOperations' in mutate.body ? mutate.body.mutateOperations : undefined;
+    const call = this.callOf(mutate, rows && { partialFailure: true });
+    const answer = await this.api.sendOnce(call, limits);
+    if ('outcome' in answer) return answer;
+    return rows ? outcomeOfRows(answer, rows.length) : outcomeOfOne(answer, change);
   }
 
   async shows(change: Change): Promise<Landed | undefined> {
-    return (await this.showsAll(change)) ? {} : undefined;
-  }
-
-  private async showsAll(change: Change): Promise<boolean> {
-    if (change.kind === 'bids') return this.showsBids(change);
-    if (change.kind === 'status') {
-      const [campaign] = await this.searchCampaign(change.campaignId, CAMPAIGNS);
-      return campaign?.status === change.status;
+    switch (change.kind) {
+      case 'status':
+        return (await this.liveStatus(change)) === change.status ? {} : undefined;
+      case 'budget': {
+        // By the budget's id, since the campaign may have moved to another budget meanwhile.
+        const [campaign] = await this.campaignsOnBudget(change.budgetId);
+        return campaign?.budget?.micros === BigInt(change.micros) ? {} : undefined;
+      }
+      case 'bids':
+        return this.showsBids(change);
+      case 'ad': {
+        // A removed twin proves nothing: it may have been there, unlisted, before sending.
+        const ads = await this.searchGroups(change.campaignId, [change.groupId], ADS);
+        const ad = ads.find((each) => each.status !== 'removed' && isCopyOf(change, each));
+        return ad && { createdAdId: ad.id };
+      }
     }
-    // By the budget's id, since the campaign may have moved to another budget meanwhile.
-    const [campaign] = await this.api.search(this.account, CAMPAIGNS, [
-      `campaign_budget.id = ${change.budgetId}`,
-    ]);
-    return campaign?.budget?.micros === BigInt(change.micros);
   }
 
-  /** Removed groups and keywords are read too: the write may have landed before they went. */
-  private async showsBids({ campaignId, bids }: BidsChange): Promise<boolean> {
-    const inGroups = `ad_group.id IN (${[...new Set(bids.map(({ groupId }) => groupId))].join(', ')})`;
-    const holders: (Group | Keyword)[] = bids.some(({ keywordId }) => keywordId)
-      ? await this.searchCampaign(campaignId, KEYWORDS, inGroups)
-      : await this.searchCampaign(campaignId, GROUPS, inGroups);
-    const live = new Map(
-      holders.map((holder) => [
-        'groupId' in holder ? `${holder.groupId}~${holder.id}` : holder.id,
-        holder.bid?.ownMicros,
-      ]),
+  /** A strategy's bid goes into the field of the strategy in force, so that is read first. */
+  private async mutateFor(change: Change): Promise<Mutate> {
+    const mutates = new Mutates(this.account.externalId);
+    const bid = change.kind === 'bids' ? change.bids.find(isStrategyBid) : undefined;
+    if (!bid) return mutates.of(change);
+    const [campaign] = await this.searchCampaign(change.campaignId, CAMPAIGNS);
+    if (!campaign) throw new RefusalError(notFound('campaign'));
+    const field = campaign.strategyBid && STRATEGY_BIDS[campaign.strategy];
+    if (field) return mutates.strategyBid(campaign.id, field, bid.micros);
+    const manual = 'The campaign bids manually. Name the group or keyword of each bid.';
+    throw new RefusalError(notSupported(campaign.restrictions.bids ?? manual));
+  }
+
+  private async warningsOf(change: Change): Promise<string[]> {
+    if (change.kind !== 'bids' || !change.bids.some(isStrategyBid)) return [];
+    const targets = await this.searchCampaign(change.campaignId, GROUP_TARGETS, GROUP_NOT_REMOVED);
+    const count = targets.filter((micros) => micros > 0n).length;
+    if (count === 0) return [];
+    return [`A target CPA of its own is set on ${count} of the groups, and stays as it is.`];
+  }
+
+  private async liveStatus(change: StatusChange): Promise<Status | undefined> {
+    const { campaignId, groupId, keywordId, adId } = change;
+    if (!groupId) {
+      const [campaign] = await this.searchCampaign(campaignId, CAMPAIGNS);
+      // Its switch is on, which is all that a resume writes.
+      return campaign?.status === 'ended' ? 'active' : campaign?.status;
+    }
+    const found = await this.searchGroups<{ id: string; status: Status }>(
+      campaignId,
+      [groupId],
+      keywordId ? KEYWORDS : adId ? ADS : GROUPS,
     );
-    const { rows } = mutateFor({ kind: 'bids', campaignId, bids });
-    return rows.every(({ id, value }) => live.get(id) === BigInt(value));
+    return found.find(({ id }) => id === (keywordId ?? adId ?? groupId))?.status;
   }
 
-  private async searchCampaign<Row>(
-    campaignId: string,
-    search: Search<Row>,
-    ...where: string[]
-  ): Promise<Row[]> {
-    if (!isGoogleId(campaignId)) return [];
-    return this.api.search(this.account, search, [`campaign.id = ${campaignId}`, ...where]);
+  private async showsBids(change: BidsChange): Promise<Landed | undefined> {
+    const live = await this.liveBids(change);
+    const failedRows = change.bids.flatMap(({ micros }, index) =>
+      live[index] === BigInt(micros)
+        ? []
+        : [{ index, message: 'Google Ads does not show this bid.' }],
+    );
+    if (failedRows.length === change.bids.length) return undefined;
+    return failedRows.length > 0 ? { failedRows } : {};
   }
 
-  private mutateCall(mutate: Mutate, flags: { validateOnly?: true } = {}): Call {
-    const operations = operationsOf(this.account.externalId, mutate);
-    return callOn(this.account, `${mutate.collection}:mutate`, { operations, ...flags });
+  /** Row by row. Removed groups and keywords count: the write may have landed before they went. */
+  private async liveBids({ campaignId, bids }: BidsChange): Promise<(bigint | undefined)[]> {
+    if (bids.some(isStrategyBid)) {
+      const [campaign] = await this.searchCampaign(campaignId, CAMPAIGNS);
+      return [campaign?.strategyBid?.micros];
+    }
+    const groupIdsOf = (ofKeywords: boolean): string[] =>
+      bids.filter((bid) => Boolean(bid.keywordId) === ofKeywords).map((bid) => bid.groupId ?? '');
+    const [groups, keywords] = await Promise.all([
+      this.searchGroups(campaignId, groupIdsOf(false), GROUPS),
+      this.searchGroups(campaignId, groupIdsOf(true), KEYWORDS),
+    ]);
+    const live = new Map([
+      ...groups.map(({ id, bid }) => [id, bid] as const),
+      ...keywords.map(({ groupId, id, bid }) => [idWithin(groupId, id), bid] as const),
+    ]);
+    return bids.map(({ groupId, keywordId }) => live.get(idWithin(groupId, keywordId))?.ownMicros);
+  }
+
+  private callOf({ path, body }: Mutate, flags: object | undefined): Call {
+    return { customer: this.account, path, body: { ...body, ...flags } };
   }
 }

@@ -35,11 +35,12 @@ const CLIENTS = {
 
 type Client = z.infer<typeof clientSchema>;
 
-function whyUnusable({ status, testAccount, currencyCode }: Client): string | undefined {
+function whyUnusable({ status, testAccount, currencyCode, timeZone }: Client): string | undefined {
   // A working test account reports CLOSED.
   if (status === 'CANCELED' || (status === 'CLOSED' && !testAccount)) {
     return `The account is ${status.toLowerCase()}.`;
   }
+  if (!timeZone) return 'The account has no time zone.';
   return /^[A-Z]{3}$/.test(currencyCode) ? undefined : 'The account has no currency.';
 }
 
@@ -69,7 +70,7 @@ export async function discover(api: GoogleAdsApi): Promise<Discovery> {
   for (const { id, clients } of roots) {
     if (clients instanceof Refusal) {
       // One closed door must not hide the rest, but an outage must not pass for a closed door.
-      if (clients.status === 429 || clients.status >= 500) throw new RefusalError(clients);
+      if (clients.status >= 429) throw new RefusalError(clients);
       if (!reasons.has(id)) reasons.set(id, clients.message);
       continue;
     }

@@ -1,12 +1,15 @@
 import { z } from 'zod';
 import { type Grant, secretSchema } from '../port/grant.js';
 import type { PlatformDefinition } from '../port/platform.js';
-import { HttpTransport } from '../transport/http-transport.js';
+import { PlatformWire } from '../transport/platform-wire.js';
 import { GoogleAdsAccountClient } from './account-client.js';
 import { GoogleAdsApi } from './api.js';
 import { discover } from './discover.js';
-import { googleConsent } from './oauth.js';
+import { refusals } from './errors.js';
+import { googleConsent, SANDBOX_CLIENT } from './oauth.js';
 import { type Settings, settingsSchema } from './settings.js';
+
+const PARALLEL_READS_PER_ACCOUNT = 8;
 
 export const googleAds: PlatformDefinition<Settings> = {
   id: 'google_ads',
@@ -18,19 +21,15 @@ export const googleAds: PlatformDefinition<Settings> = {
     refreshToken: secretSchema,
   }),
   maxGoals: 50,
-  sandboxCredentials: (tenantId) => ({
-    clientId: 'sandbox-client',
-    clientSecret: 'sandbox-secret',
-    refreshToken: `sandbox-${tenantId}`,
-  }),
+  sandboxCredentials: (tenantId) => ({ ...SANDBOX_CLIENT, refreshToken: `sandbox-${tenantId}` }),
   create(settings) {
-    const transport = new HttpTransport();
-    const apiFor = (grant: Grant): GoogleAdsApi => new GoogleAdsApi(transport, grant, settings);
+    const wire = new PlatformWire(refusals, PARALLEL_READS_PER_ACCOUNT);
+    const apiFor = (grant: Grant): GoogleAdsApi => new GoogleAdsApi(wire, grant, settings);
     return {
-      consent: googleConsent(transport),
+      consent: googleConsent(wire.transport),
       discover: (grant) => discover(apiFor(grant)),
       open: (grant, account) => new GoogleAdsAccountClient(apiFor(grant), account),
-      close: () => transport.close(),
+      close: () => wire.transport.close(),
     };
   },
 };

@@ -11,6 +11,7 @@ const BID_SOURCES: Readonly<Record<string, Bid['source']>> = {
 const PARENT_FIELDS = ['campaign.id', 'ad_group.id', 'ad_group.status'];
 
 const parentSchema = z.object({ id: idField });
+const urlsSchema = z.array(z.string()).default([]);
 const textsSchema = z
   .array(z.object({ text: textField }).transform(({ text }) => text))
   .default([]);
@@ -84,6 +85,7 @@ export const ADS: Search<Ad> = {
     'ad_group_ad.ad.responsive_search_ad.headlines',
     'ad_group_ad.ad.responsive_search_ad.descriptions',
     'ad_group_ad.policy_summary.approval_status',
+    'ad_group_ad.policy_summary.review_status',
   ],
   row: z
     .object({
@@ -92,12 +94,14 @@ export const ADS: Search<Ad> = {
         status: statusField,
         ad: z.object({
           id: idField,
-          finalUrls: z.array(z.string()).default([]),
+          finalUrls: urlsSchema,
           responsiveSearchAd: z
             .object({ headlines: textsSchema, descriptions: textsSchema })
             .prefault({}),
         }),
-        policySummary: z.object({ approvalStatus: enumField }).prefault({}),
+        policySummary: z
+          .object({ approvalStatus: enumField, reviewStatus: enumField })
+          .prefault({}),
       }),
     })
     .transform(({ adGroup, adGroupAd: { ad, status, policySummary } }): Ad => ({
@@ -106,6 +110,26 @@ export const ADS: Search<Ad> = {
       status,
       ...ad.responsiveSearchAd,
       urls: ad.finalUrls,
-      review: policySummary.approvalStatus.toLowerCase(),
+      review: (policySummary.approvalStatus === 'UNKNOWN'
+        ? policySummary.reviewStatus
+        : policySummary.approvalStatus
+      ).toLowerCase(),
     })),
+};
+
+/** A group's own target CPA, which overrides its campaign's. Zero where it has none. */
+export const GROUP_TARGETS: Search<bigint> = {
+  from: 'ad_group',
+  fields: [...PARENT_FIELDS, 'ad_group.target_cpa_micros'],
+  row: z
+    .object({ adGroup: z.object({ targetCpaMicros: int64Field }) })
+    .transform(({ adGroup }) => adGroup.targetCpaMicros),
+};
+
+export const LANDING_URLS: Search<string[]> = {
+  from: 'ad_group_ad',
+  fields: ['ad_group_ad.status', 'ad_group_ad.ad.final_urls'],
+  row: z
+    .object({ adGroupAd: z.object({ ad: z.object({ finalUrls: urlsSchema }).prefault({}) }) })
+    .transform(({ adGroupAd }) => adGroupAd.ad.finalUrls),
 };

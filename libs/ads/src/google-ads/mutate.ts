@@ -1,89 +1,99 @@
-import { z } from 'zod';
-import { Refusal, RefusalError } from '#libs/kernel';
-import type { BidsChange, Change } from '../port/change.js';
-import type { Sent } from '../port/platform.js';
-import type { Exchange } from '../transport/http-transport.js';
-import { NO_ARCHIVE } from './campaign-search.js';
-import { describeAnswer, readError } from './errors.js';
+import { RefusalError } from '#libs/kernel';
+import type { AdChange, BidsChange, BidTarget, Change, StatusChange } from '../port/change.js';
+import { notSupported } from '../port/refusals.js';
+import { checkAdLimits } from './ad-limits.js';
+import { NO_ARCHIVE, type StrategyBidField } from './campaign-search.js';
 
-const resultsSchema = z.object({ results: z.array(z.object({ resourceName: z.string().min(1) })) });
-
-/** One request, and so one transaction: `partialFailure` stays off. */
+/** One request. Only `mutateOperations` can mix kinds of resource. */
 export interface Mutate {
-  readonly collection: string;
-  readonly field: string;
-  readonly rows: readonly { readonly id: string; readonly value: string }[];
+  readonly path: string;
+  readonly body:
+    { readonly operations: readonly [object] } | { readonly mutateOperations: readonly object[] };
 }
 
-const notSupported = (message: string): RefusalError =>
-  new RefusalError(new Refusal(422, 'change_not_supported', message));
+/** What Google calls a group, or a keyword or ad within it. */
+export const idWithin = (groupId: string | undefined, childId: string | undefined): string =>
+  childId ? `${groupId}~${childId}` : `${groupId}`;
 
-function bidsMutate({ bids }: BidsChange): Mutate {
-  const keywordCount = bids.filter(({ keywordId }) => keywordId).length;
-  if (keywordCount > 0 && keywordCount < bids.length) {
-    throw notSupported(
-      'bids: on Google Ads one call changes either group bids or keyword bids. Make one call for each.',
-    );
-  }
-  return {
-    collection: keywordCount > 0 ? 'adGroupCriteria' : 'adGroups',
-    field: 'cpcBidMicros',
-    rows: bids.map(({ groupId, keywordId, micros }) => ({
-      id: keywordId ? `${groupId}~${keywordId}` : groupId,
-      value: micros,
-    })),
-  };
-}
+export const isStrategyBid = ({ groupId, keywordId }: BidTarget): boolean => !groupId && !keywordId;
 
-export function mutateFor(change: Change): Mutate {
-  switch (change.kind) {
-    case 'status': {
-      if (change.status === 'archived') throw notSupported(NO_ARCHIVE);
-      const value = change.status === 'active' ? 'ENABLED' : 'PAUSED';
-      return { collection: 'campaigns', field: 'status', rows: [{ id: change.campaignId, value }] };
+const single = (collection: string, operation: object): Mutate => ({
+  path: `${collection}:mutate`,
+  body: { operations: [operation] },
+});
+
+/** Builds the requests for one account. */
+export class Mutates {
+  constructor(private readonly customerId: string) {}
+
+  of(change: Change): Mutate {
+    switch (change.kind) {
+      case 'status':
+        return this.status(change);
+      case 'budget': {
+        const field = change.period === 'lifetime' ? 'totalAmountMicros' : 'amountMicros';
+        return this.updateOne('campaignBudgets', change.budgetId, field, change.micros);
+      }
+      case 'bids':
+        return this.bids(change);
+      case 'ad':
+        return this.ad(change);
     }
-    case 'budget':
-      return {
-        collection: 'campaignBudgets',
-        field: change.period === 'lifetime' ? 'totalAmountMicros' : 'amountMicros',
-        rows: [{ id: change.budgetId, value: change.micros }],
-      };
-    case 'bids':
-      return bidsMutate(change);
   }
-}
 
-export const operationsOf = (customerId: string, { collection, field, rows }: Mutate): object[] =>
-  rows.map(({ id, value }) => ({
-    update: { resourceName: `customers/${customerId}/${collection}/${id}`, [field]: value },
-    updateMask: field,
-  }));
+  /** The mask names the one amount, so the strategy's other settings stay. */
+  strategyBid(campaignId: string, { message, field }: StrategyBidField, micros: string): Mutate {
+    const resourceName = this.nameOf('campaigns', campaignId);
+    return single('campaigns', {
+      update: { resourceName, [message]: { [field]: micros } },
+      updateMask: `${message}.${field}`,
+    });
+  }
 
-/** Google has no idempotency key, so whatever is not proven either way is `unknown`. */
-export function outcomeOf(exchange: Exchange, mutate: Mutate): Sent {
-  if (exchange.kind !== 'answered') {
-    return exchange.kind === 'unsent'
-      ? { outcome: 'retry', message: `Nothing was sent to Google Ads: ${exchange.cause}` }
-      : {
-          outcome: 'unknown',
-          message: `The write was sent, but no reply came (${exchange.cause}).`,
-        };
+  private status({ campaignId, groupId, keywordId, adId, status }: StatusChange): Mutate {
+    if (status === 'archived') throw new RefusalError(notSupported(NO_ARCHIVE));
+    const value = status === 'active' ? 'ENABLED' : 'PAUSED';
+    if (!groupId) return this.updateOne('campaigns', campaignId, 'status', value);
+    const collection = keywordId ? 'adGroupCriteria' : adId ? 'adGroupAds' : 'adGroups';
+    return this.updateOne(collection, idWithin(groupId, keywordId ?? adId), 'status', value);
   }
-  const { status, body, headers } = exchange;
-  const results = resultsSchema.safeParse(body).data?.results;
-  if (status === 200 && results?.length === mutate.rows.length) {
-    return { outcome: 'applied', landed: { requestId: headers['request-id']?.toString() } };
+
+  private bids({ bids }: BidsChange): Mutate {
+    const mutateOperations = bids.map(({ groupId, keywordId, micros }) => {
+      const [kind, collection] = keywordId
+        ? (['adGroupCriterionOperation', 'adGroupCriteria'] as const)
+        : (['adGroupOperation', 'adGroups'] as const);
+      const id = idWithin(groupId, keywordId);
+      return { [kind]: this.update(collection, id, 'cpcBidMicros', micros) };
+    });
+    return { path: 'googleAds:mutate', body: { mutateOperations } };
   }
-  const error = readError(exchange);
-  const cause = describeAnswer(exchange);
-  const refused = status >= 400 && status < 499;
-  if (status === 401 || status === 429 || (refused && error?.code === 'CONCURRENT_MODIFICATION')) {
-    const message = `Google Ads turned the write away for now (${cause}).`;
-    return { outcome: 'retry', message, retryAfterMs: error?.retryAfterMs };
+
+  private ad(change: AdChange): Mutate {
+    checkAdLimits(change);
+    const responsiveSearchAd = {
+      headlines: change.headlines.map((text) => ({ text })),
+      descriptions: change.descriptions.map((text) => ({ text })),
+    };
+    return single('adGroupAds', {
+      create: {
+        adGroup: this.nameOf('adGroups', change.groupId),
+        status: 'ENABLED',
+        ad: { finalUrls: [change.url], responsiveSearchAd },
+      },
+    });
   }
-  if (refused && error) {
-    const message = `Google Ads refused the write (${cause}).`;
-    return { outcome: 'failed', message, details: { code: error.code } };
+
+  private updateOne(collection: string, id: string, field: string, value: string): Mutate {
+    return single(collection, this.update(collection, id, field, value));
   }
-  return { outcome: 'unknown', message: `Google Ads did not confirm the write (${cause}).` };
+
+  private update(collection: string, id: string, field: string, value: string): object {
+    const resourceName = this.nameOf(collection, id);
+    return { update: { resourceName, [field]: value }, updateMask: field };
+  }
+
+  private nameOf(collection: string, id: string): string {
+    return `customers/${this.customerId}/${collection}/${id}`;
+  }
 }

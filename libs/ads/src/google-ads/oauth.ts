@@ -1,19 +1,35 @@
 import { z } from 'zod';
-import { MINUTE_MS, RefusalError, SECOND_MS } from '#libs/kernel';
+import { MINUTE_MS, type Refusal, RefusalError, SECOND_MS } from '#libs/kernel';
 import type { Consent, Grant, RenewToken, TokenSet } from '../port/grant.js';
-import type { HttpTransport } from '../transport/http-transport.js';
-import { reconnectNeeded, unavailable } from './errors.js';
+import type { Answer, HttpTransport } from '../transport/http-transport.js';
+import { refusals } from './errors.js';
 
 const SCOPE = 'https://www.googleapis.com/auth/adwords';
+const DEAD_GRANT_ERRORS = ['invalid_grant', 'unauthorized_client', 'deleted_client'];
+
+export const SANDBOX_CLIENT = { clientId: 'sandbox-client', clientSecret: 'sandbox-secret' };
 
 const tokenSchema = z.object({
   access_token: z.string().min(1),
   expires_in: z.number(),
   refresh_token: z.string().optional(),
+  // OAuth lets a server leave it out where all that was asked for was granted.
+  scope: z.string().default(SCOPE),
 });
-const deadGrantSchema = z.object({
-  error: z.enum(['invalid_grant', 'invalid_client', 'unauthorized_client', 'deleted_client']),
-});
+const errorSchema = z.object({ error: z.string() });
+
+function whyNoToken({ status, body }: Answer): Refusal {
+  // An outage must never read as a dead grant, whatever its body says.
+  const error = status < 429 ? (errorSchema.safeParse(body).data?.error ?? '') : '';
+  if (DEAD_GRANT_ERRORS.includes(error)) return refusals.reconnectNeeded(error);
+  if (error === 'invalid_client') {
+    return refusals.accessDenied(`${error}: the OAuth client's id or secret is wrong`);
+  }
+  return refusals.unavailable(`HTTP ${status} on signing in`);
+}
+
+const mustReconnect = (cause: string): RefusalError =>
+  new RefusalError(refusals.reconnectNeeded(cause));
 
 async function requestToken(
   transport: HttpTransport,
@@ -22,17 +38,15 @@ async function requestToken(
 ): Promise<TokenSet> {
   const url = `${baseUrl ?? 'https://oauth2.googleapis.com'}/token`;
   const exchange = await transport.postForm(url, form);
-  if (exchange.kind !== 'answered') throw new RefusalError(unavailable(exchange.cause));
+  if (exchange.kind !== 'answered') throw new RefusalError(refusals.unavailable(exchange.cause));
   const token = tokenSchema.safeParse(exchange.body).data;
-  if (!token) {
-    // An outage must never read as a dead grant.
-    const dead = exchange.status < 500 && deadGrantSchema.safeParse(exchange.body).data;
-    throw new RefusalError(
-      dead ? reconnectNeeded(dead.error) : unavailable(`HTTP ${exchange.status} on signing in`),
-    );
+  if (!token) throw new RefusalError(whyNoToken(exchange));
+  if (!token.scope.split(' ').includes(SCOPE)) {
+    throw mustReconnect(`the user did not grant the scope ${SCOPE}`);
   }
-  const expiresAtMs = Date.now() + token.expires_in * SECOND_MS;
   const refreshToken = token.refresh_token || form['refresh_token'];
+  if (!refreshToken) throw mustReconnect('Google gave no refresh token, so access would end soon');
+  const expiresAtMs = Date.now() + token.expires_in * SECOND_MS;
   return {
     accessToken: token.access_token,
     refreshToken,
@@ -43,13 +57,16 @@ async function requestToken(
 
 export const renewToken =
   (transport: HttpTransport, { baseUrl, credentials }: Grant): RenewToken =>
-  (stored) =>
-    requestToken(transport, baseUrl, {
+  async (stored) => {
+    const refreshToken = stored?.refreshToken ?? credentials['refreshToken'];
+    if (typeof refreshToken !== 'string') throw mustReconnect('there is no refresh token');
+    return requestToken(transport, baseUrl, {
       grant_type: 'refresh_token',
-      refresh_token: stored?.refreshToken ?? (credentials['refreshToken'] as string),
+      refresh_token: refreshToken,
       client_id: credentials.clientId ?? '',
       client_secret: credentials.clientSecret ?? '',
     });
+  };
 
 export const googleConsent = (transport: HttpTransport): Consent => ({
   url({ baseUrl = 'https://accounts.google.com', client, redirectUri, state, codeChallenge }) {

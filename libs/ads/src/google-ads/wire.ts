@@ -17,5 +17,20 @@ export const enumField = z.string().default('UNKNOWN');
 export const statusField = enumField.transform((status) => STATUSES[status] ?? 'unknown');
 export const int64Field = idField.default('0').transform(BigInt);
 
+export const signedInt64Field = z
+  .string()
+  .regex(/^-?\d+$/)
+  .transform(BigInt);
+
 /** Whether `id` can name anything on Google, and so is safe to put in a query. */
 export const isGoogleId = (id: string): boolean => /^\d+$/.test(id) && BigInt(id) <= MAX_INT64;
+
+/** A GAQL condition, or undefined where none of the ids can name anything. */
+export function idIn(field: string, ids: readonly string[]): string | undefined {
+  const usable = [...new Set(ids)].filter(isGoogleId);
+  return usable.length > 0 ? `${field} IN (${usable.join(', ')})` : undefined;
+}
+
+/** Google promises no order, and both paging and the stale check need one. */
+export const compareIds = (left: string, right: string): number =>
+  left.length - right.length || Number(left > right) - Number(left < right);

@@ -9,8 +9,9 @@ import { settle } from '../port/settle.js';
 import { type Answer, type Exchange, type HttpRequest, HttpTransport } from './http-transport.js';
 
 const READ_DEADLINE_MS = 20 * SECOND_MS;
-// A wait must leave this much of the deadline for the request that follows it.
-const MIN_REQUEST_MS = 5 * SECOND_MS;
+// A wait must end within this share of the deadline, to leave time for the request that follows it.
+const WAITING_SHARE = 0.75;
+const MIN_HOLD_MS = 50;
 const BACK_OFF_MS = [100, 400];
 const MAX_THROTTLED_TRIES = 4;
 const MAX_SCOPES = 10_000;
@@ -19,7 +20,12 @@ const MAX_SCOPES = 10_000;
 export type Trouble =
   | { readonly kind: 'token' | 'passing' }
   /** `scope` is one of the call's `scopes`. Calls in it are held back for `waitMs`. */
-  | { readonly kind: 'throttled'; readonly scope: string; readonly waitMs: number };
+  | {
+      readonly kind: 'throttled';
+      readonly scope: string;
+      readonly waitMs: number;
+      readonly cause?: string;
+    };
 
 export interface PlatformCall {
   /** What the platform counts this call against, narrowest first: an account, an app. */
@@ -35,19 +41,31 @@ export interface PlatformCall {
 
 /** When the reads of one tool call must be over. */
 export class Deadline {
-  readonly signal = AbortSignal.timeout(READ_DEADLINE_MS);
-  private readonly atMs = performance.now() + READ_DEADLINE_MS;
+  readonly signal: AbortSignal;
+  private readonly waitsEndAtMs: number;
+
+  constructor(durationMs = READ_DEADLINE_MS) {
+    this.signal = AbortSignal.timeout(durationMs);
+    this.waitsEndAtMs = performance.now() + durationMs * WAITING_SHARE;
+  }
 
   allowsWait(waitMs: number): boolean {
-    return performance.now() + waitMs + MIN_REQUEST_MS < this.atMs;
+    return performance.now() + waitMs < this.waitsEndAtMs;
   }
+}
+
+interface Hold {
+  readonly waitMs: number;
+  readonly cause: string;
 }
 
 /** What every adapter needs around a request: its token, back-off, and the platform's rate limits. */
 export class PlatformWire {
   /** For requests that take no access token, such as renewing one. */
   readonly transport = new HttpTransport();
-  private readonly heldBack = new LRUCache<string, true>({ max: MAX_SCOPES });
+  private readonly heldBack = new LRUCache<string, { untilMs: number; cause: string }>({
+    max: MAX_SCOPES,
+  });
   private readonly turns = new LRUCache<string, LimitFunction>({ max: MAX_SCOPES });
 
   constructor(
@@ -60,16 +78,21 @@ export class PlatformWire {
   async ask(call: PlatformCall, deadline: Deadline): Promise<Answer> {
     const tries = { token: 0, passing: 0, throttled: 0 };
     for (;;) {
-      const heldMs = this.heldBackMs(call);
-      if (heldMs > 0) {
-        if (!deadline.allowsWait(heldMs) || tries.throttled >= MAX_THROTTLED_TRIES) {
-          throw new RefusalError(this.refusals.rateLimited('it asked for a pause', heldMs));
-        }
-        await setTimeout(heldMs);
-      }
-      const { exchange, trouble } = await this.inTurn(call, () =>
-        this.attempt(call, (request) => this.transport.read(request, deadline.signal)),
+      // The hold is looked up in turn, since a call ahead in the queue may have caused one.
+      const step = await this.inTurn(
+        call,
+        async () =>
+          this.holdOn(call.scopes) ??
+          this.attempt(call, (request) => this.transport.read(request, deadline.signal)),
       );
+      if ('waitMs' in step) {
+        if (!deadline.allowsWait(step.waitMs) || tries.throttled >= MAX_THROTTLED_TRIES) {
+          throw new RefusalError(this.refusals.rateLimited(step.cause, step.waitMs));
+        }
+        await setTimeout(step.waitMs);
+        continue;
+      }
+      const { exchange, trouble } = step;
       const earlier = trouble ? tries[trouble.kind]++ : 0;
       if (trouble?.kind === 'throttled' || (trouble?.kind === 'token' && earlier === 0)) continue;
       const pauseMs = trouble?.kind === 'passing' ? BACK_OFF_MS[earlier] : undefined;
@@ -88,8 +111,8 @@ export class PlatformWire {
       const { message } = this.refusals.rateLimited('the write was not applied', retryAfterMs);
       return { outcome: 'retry', message, retryAfterMs };
     };
-    const heldMs = this.heldBackMs(call);
-    if (heldMs > 0) return limited(heldMs);
+    const hold = this.holdOn(call.scopes);
+    if (hold) return limited(hold.waitMs);
     const attempted = await settle(
       this.attempt(call, (request) => this.transport.sendOnce(request, limits)),
     );
@@ -119,13 +142,23 @@ export class PlatformWire {
       exchange.kind === 'answered' ? call.troubleOf(exchange) : { kind: 'passing' };
     if (trouble?.kind === 'token') keeper.refused(slot, accessToken);
     if (trouble?.kind === 'throttled') {
-      this.heldBack.set(trouble.scope, true, { ttl: Math.max(50, Math.ceil(trouble.waitMs)) });
+      const { scope, cause = 'it asked for a pause' } = trouble;
+      const untilMs = performance.now() + Math.max(MIN_HOLD_MS, trouble.waitMs);
+      // A short pause that arrives late must not end a long one.
+      if (untilMs > (this.heldBack.get(scope)?.untilMs ?? 0)) {
+        this.heldBack.set(scope, { untilMs, cause });
+      }
     }
     return { exchange, trouble };
   }
 
-  private heldBackMs({ scopes }: PlatformCall): number {
-    return Math.max(0, ...scopes.map((scope) => this.heldBack.getRemainingTTL(scope)));
+  /** The longest hold that is still on any of the scopes. */
+  private holdOn(scopes: readonly string[]): Hold | undefined {
+    const [hold] = scopes
+      .flatMap((scope) => this.heldBack.get(scope) ?? [])
+      .sort((left, right) => right.untilMs - left.untilMs);
+    const waitMs = Math.floor((hold?.untilMs ?? 0) - performance.now());
+    return hold && waitMs > 0 ? { waitMs, cause: hold.cause } : undefined;
   }
 
   private inTurn<Result>(
