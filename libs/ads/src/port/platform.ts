@@ -50,6 +50,8 @@ export interface AccountClient {
   amountUnits(): Promise<{ readonly budgetMicros: bigint; readonly bidMicros: bigint }>;
   /** Changes nothing. Throws if the platform would refuse it, and else gives the approver's warnings. */
   rehearse(change: Change): Promise<string[]>;
+  /** Live facts that the platform adds to the change. If they differ just before sending, it is stale. */
+  restsOn?(change: Change): Promise<string[]>;
   /** Never transmits a request that changes anything twice, and asks `maySend` before each. */
   send(change: Change, limits: SendLimits): Promise<Sent>;
   /** What live state proves to have landed. Undefined where it shows none of the new values. */

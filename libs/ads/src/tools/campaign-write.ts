@@ -37,7 +37,12 @@ async function rehearsed(
   const added = firstOf([...new Set(answer)], MAX_PLATFORM_WARNINGS).map((warning) =>
     clip(inArgumentRows(plan, warning), SENTENCE_BYTES),
   );
-  return { ...proposal, preview: { ...preview, warnings: [...preview.warnings, ...added] } };
+  const facts = (await client.restsOn?.(plan.change)) ?? [];
+  return {
+    ...proposal,
+    basis: facts.length > 0 ? [proposal.basis, facts] : proposal.basis,
+    preview: { ...preview, warnings: [...preview.warnings, ...added] },
+  };
 }
 
 async function execute(
