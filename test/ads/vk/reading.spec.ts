@@ -132,6 +132,13 @@ describe('reading VK Ads, two rows a page', () => {
     expect(await vk.client().readFunds()).toMatchObject({ kind: 'unavailable' });
   });
 
+  it("shows no money of a client whose currency is not its agency's", async () => {
+    answer('/user.json', 200, { currency: 'USD', account: { balance: '5' } });
+    for (const read of [() => vk.client().readFunds(), () => vk.client().readMetrics(week())]) {
+      expect((await refusalOf(read())).message).toContain('is in USD, but was connected as RUB');
+    }
+  });
+
   it('gives daily figures whose groups add up to their campaigns', async () => {
     const { rows, basis } = await vk.client().readMetrics(week());
     const groups = await vk.client().readMetrics({ ...week(), level: 'group' });

@@ -4,9 +4,10 @@ import type { VkApi } from './api.js';
 import { toAd } from './banners.rules.js';
 import { isDeleted, toCampaign, toGroup } from './campaigns.rules.js';
 import { sendBudget, sendStatus } from './edits.js';
+import type { Links } from './links.js';
 import { findPlan, listBanners, listGroups, listLandingUrls, listPlans } from './objects.js';
 import { readBack } from './read-back.js';
-import { rehearse } from './rehearse.js';
+import { readBorrowed, rehearse } from './rehearse.js';
 import { sendAd } from './send-ad.js';
 import { sendBids } from './send-bids.js';
 import { readMetrics } from './statistics.js';
@@ -16,7 +17,7 @@ import { moscowDate } from './wire.js';
 // Each of VK's currencies has two decimals.
 const CENT_MICROS = 10_000n;
 
-function send(api: VkApi, change: Change, limits: SendLimits): Promise<Sent> {
+function send(api: VkApi, links: Links, change: Change, limits: SendLimits): Promise<Sent> {
   switch (change.kind) {
     case 'status':
       return sendStatus(api, change, limits);
@@ -25,11 +26,11 @@ function send(api: VkApi, change: Change, limits: SendLimits): Promise<Sent> {
     case 'bids':
       return sendBids(api, change, limits);
     case 'ad':
-      return sendAd(api, change, limits);
+      return sendAd(api, links, change, limits);
   }
 }
 
-export function openAccount(api: VkApi, account: PlatformAccount): AccountClient {
+export function openAccount(api: VkApi, links: Links, account: PlatformAccount): AccountClient {
   const today = moscowDate(Date.now());
   return {
     // Nothing is ever removed for good on VK, so archived plans are always listed.
@@ -51,11 +52,12 @@ export function openAccount(api: VkApi, account: PlatformAccount): AccountClient
       return (await listBanners(api, groupIds)).filter((banner) => !isDeleted(banner)).map(toAd);
     },
     listLandingUrls: () => listLandingUrls(api),
-    readMetrics: (query) => readMetrics(api, query),
-    readFunds: () => readFunds(api),
+    readMetrics: (query) => readMetrics(api, account, query),
+    readFunds: () => readFunds(api, account),
     amountUnits: () => Promise.resolve({ budgetMicros: CENT_MICROS, bidMicros: CENT_MICROS }),
-    rehearse: (change) => rehearse(api, account.currency, change),
-    send: (change, limits) => send(api, change, limits),
+    rehearse: (change) => rehearse(api, account, change),
+    restsOn: (change) => readBorrowed(api, change),
+    send: (change, limits) => send(api, links, change, limits),
     shows: (change) => readBack(api, change),
   };
 }

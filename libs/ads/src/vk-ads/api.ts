@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { RefusalError } from '#libs/kernel';
+import { type Refusal, RefusalError } from '#libs/kernel';
 import { type Grant, MAIN_SLOT } from '../port/grant.js';
 import type { SendLimits, Sent } from '../port/platform.js';
 import type { Answer } from '../transport/http-transport.js';
@@ -12,15 +12,27 @@ import {
 import { causeOf, codeOf, refusals, toRefusal } from './errors.js';
 import { HOST, Tokens } from './oauth.js';
 import { hasNoAccess, waitMs } from './rate-limits.js';
+import { idSchema } from './wire.js';
 
 // The documented maximum.
 const PAGE_ROWS = 50;
 const FINAL_401_CODES = ['revoked_token', 'invalid_client', 'invalid_user'];
 
+const createdSchema = z.object({ id: idSchema });
+
 export type Query = Readonly<Record<string, string>>;
 
-export type Posted =
-  { readonly outcome: 'applied'; readonly answer: Answer } | Exclude<Sent, { outcome: 'applied' }>;
+export type Setback = Exclude<Sent, { outcome: 'applied' }>;
+export type Posted = { readonly outcome: 'applied'; readonly answer: Answer } | Setback;
+
+/** For a read that fails on the way to a write. */
+export const toSetback = ({ status, message }: Refusal): Setback => ({
+  outcome: status >= 429 ? 'retry' : 'failed',
+  message,
+});
+
+export const createdIdOf = ({ body }: Answer): string | undefined =>
+  createdSchema.safeParse(body).data?.id;
 
 export const requestIdOf = ({ headers }: Answer): string | undefined =>
   headers['x-request-id']?.toString();
@@ -45,7 +57,7 @@ export class VkApi {
     private readonly wire: PlatformWire,
     private readonly grant: Grant,
     /** Set for a client of the connected agency or manager. */
-    private readonly clientId?: string,
+    clientId?: string,
   ) {
     const tokens = new Tokens(wire.transport, grant);
     this.token = clientId
@@ -53,10 +65,15 @@ export class VkApi {
       : { keeper: grant.tokens, slot: MAIN_SLOT, renew: tokens.renewMain };
   }
 
+  /** Tells this user of this connection from all others. */
+  get key(): string {
+    return `${this.grant.id} ${this.token.slot}`;
+  }
+
   /** `path` is as in `v2/ad_plans`, without `.json`. */
   async getUnchecked(path: string, query: Query): Promise<unknown> {
     const answer = await this.wire.ask(this.call(path, query), this.deadline);
-    if (!isSuccess(answer)) throw new RefusalError(toRefusal(answer, !!this.clientId));
+    if (!isSuccess(answer)) throw new RefusalError(toRefusal(answer));
     return answer.body;
   }
 
@@ -95,7 +112,7 @@ export class VkApi {
         message: `It was sent, but VK Ads failed (${causeOf(answer)}).`,
       };
     }
-    const { message } = toRefusal(answer, !!this.clientId);
+    const { message } = toRefusal(answer);
     const requestId = requestIdOf(answer);
     return { outcome: 'failed', message, ...(requestId && { details: { requestId } }) };
   }
@@ -105,7 +122,7 @@ export class VkApi {
     const search = new URLSearchParams(query).toString().replaceAll('%2C', ',');
     const url = `${this.grant.baseUrl ?? HOST}/api/${path}.json${search && '?'}${search}`;
     // VK counts each user's calls to each method apart.
-    const scope = `${this.grant.id} ${this.token.slot} ${method} ${path.replaceAll(/\/\d+/g, '')}`;
+    const scope = `${this.key} ${method} ${path.replaceAll(/\/\d+/g, '')}`;
     return {
       scopes: [scope],
       token: this.token,

@@ -109,7 +109,11 @@ export function draftBanner(banners: readonly VkBanner[], change: AdChange): Dra
   if (refusal) return refusal;
   const same = findSameBanner(banners, change);
   if (same) {
-    return new Refusal(409, 'no_change', `The group already has this ad, with the id ${same.id}.`);
+    return new Refusal(
+      409,
+      'duplicate_ad',
+      `The group already has this ad, with the id ${same.id}.`,
+    );
   }
   const texts = (['headlines', 'descriptions'] as const).flatMap((kind) =>
     rolesOf(model, kind).map((role, index) => [role, change[kind][index] ?? ''] as const),
@@ -117,20 +121,23 @@ export function draftBanner(banners: readonly VkBanner[], change: AdChange): Dra
   return { model, texts: Object.fromEntries(texts) };
 }
 
+const nameOf = (role: string): string =>
+  role.startsWith('cta_') ? 'button' : role.startsWith('about_company') ? 'legal text' : role;
+
 /** Says all that the new ad shows beyond what the agent wrote. */
-export function describeBorrowed({ model, texts }: Draft): string {
+export function describeBorrowed({ model, texts }: Draft): string[] {
   const { primary: _replaced, ...links } = model.urls;
-  const kept = [
+  const images = Object.entries(model.content).map(([role, { id }]) => `${role} ${id}`);
+  const [title] = textsOf(model, 'headlines');
+  return [
+    `It takes its images from ad ${model.id}, "${title}": ${images.join(', ')}.`,
     ...Object.entries(model.textblocks)
       .filter(([role]) => !(role in texts))
-      .map(([role, { text }]) => `${role} "${text}"`),
-    ...Object.entries(links).map(([role, { url }]) => `the link ${role} ${url}`),
+      .map(([role, { text }]) => `It also takes that ad's ${nameOf(role)}: "${text}".`),
+    ...Object.entries(links).map(
+      ([role, { url }]) => `It also takes that ad's ${role} link: ${url}`,
+    ),
   ];
-  const [title] = textsOf(model, 'headlines');
-  return (
-    `It takes its images (${Object.keys(model.content).join(', ')}) from ad ${model.id}, "${title}"` +
-    (kept.length > 0 ? `, and also: ${kept.join('; ')}.` : '.')
-  );
 }
 
 /** Images and links go by id alone: their other fields are read-only. */

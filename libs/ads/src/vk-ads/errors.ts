@@ -36,20 +36,17 @@ export function causeOf({ status, body }: Answer): string {
   return (spell(errorIn(body), []).join('; ') || `HTTP ${status}`).slice(0, MAX_CAUSE_LENGTH);
 }
 
-/** An agency's client that is out of reach leaves the agency's own grant alive. */
-function unauthorized(answer: Answer, isClient: boolean): Refusal {
+function unauthorized(answer: Answer): Refusal {
   const code = codeOf(answer);
-  if (code === 'invalid_client' || (code === 'revoked_token' && !isClient)) {
-    return refusals.reconnectNeeded(code);
-  }
-  return code === 'revoked_token' || code === 'invalid_user'
-    ? refusals.accessDenied(causeOf(answer))
-    : refusals.unavailable(`it refused a token that it had just issued: ${causeOf(answer)}`);
+  if (code === 'invalid_client' || code === 'revoked_token') return refusals.reconnectNeeded(code);
+  if (code === 'invalid_user') return refusals.accessDenied(causeOf(answer));
+  // Other software that holds the same refresh token can do this, so it proves no dead grant.
+  return refusals.unavailable(`it refused a token that it had just issued: ${causeOf(answer)}`);
 }
 
-export function toRefusal(answer: Answer, isClient: boolean): Refusal {
+export function toRefusal(answer: Answer): Refusal {
   const { status } = answer;
-  if (status === 401) return unauthorized(answer, isClient);
+  if (status === 401) return unauthorized(answer);
   if (status === 403) return refusals.accessDenied(causeOf(answer));
   if (status === 429 && hasNoAccess(answer)) {
     return refusals.accessDenied(

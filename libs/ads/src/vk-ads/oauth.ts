@@ -17,7 +17,8 @@ export const HOST = 'https://ads.vk.com';
 // VK keeps those that fit the user: an advertiser, an agency or a manager.
 const SCOPES = 'read_ads,create_ads,read_payments,read_clients,read_manager_clients';
 const RENEW_EARLY_MS = 10 * MINUTE_MS;
-const DEAD_GRANT_CODES = ['invalid_grant', 'invalid_token', 'revoked_token'];
+const GONE_CODES = ['invalid_grant', 'invalid_token'];
+const DEAD_GRANT_CODES = [...GONE_CODES, 'revoked_token', 'invalid_client'];
 const NO_FREE_SLOT =
   'token_limit_exceeded: these keys already hold five tokens for this account. VK Ads frees one ' +
   "after a month without use; its token/delete.json frees all five, other software's included";
@@ -57,11 +58,11 @@ async function requestToken(
   };
 }
 
-const isDead = (answer: Answer): boolean =>
-  answer.status < 500 && DEAD_GRANT_CODES.includes(codeOf(answer) ?? '');
+const isGone = (reply: TokenSet | Answer): boolean =>
+  'status' in reply && reply.status < 500 && GONE_CODES.includes(codeOf(reply) ?? '');
 
 /** Names only the code, since a description may quote what was sent. */
-function whyNoToken(answer: Answer, isClient: boolean): Refusal {
+function whyNoToken(answer: Answer): Refusal {
   const { status } = answer;
   const code = codeOf(answer);
   if (status === 429) return refusals.rateLimited('on signing in', waitMs(answer));
@@ -69,14 +70,12 @@ function whyNoToken(answer: Answer, isClient: boolean): Refusal {
   if (status < 400 || status >= 500 || code === undefined) {
     return refusals.unavailable(`HTTP ${status} on signing in`);
   }
-  if (code === 'invalid_client' || (isDead(answer) && !isClient)) {
-    return refusals.reconnectNeeded(code);
-  }
+  if (DEAD_GRANT_CODES.includes(code)) return refusals.reconnectNeeded(code);
   return refusals.accessDenied(code === 'token_limit_exceeded' ? NO_FREE_SLOT : code.slice(0, 80));
 }
 
-const tokenOrThrow = (reply: TokenSet | Answer, isClient: boolean): TokenSet =>
-  orThrow('accessToken' in reply ? reply : whyNoToken(reply, isClient));
+const tokenOrThrow = (reply: TokenSet | Answer): TokenSet =>
+  orThrow('accessToken' in reply ? reply : whyNoToken(reply));
 
 /** Every grant but a refresh takes one of a user's five slots, so each slot is issued once. */
 export class Tokens {
@@ -86,21 +85,19 @@ export class Tokens {
   ) {}
 
   readonly renewMain: RenewToken = async (stored) => {
-    if (stored?.refreshToken) return tokenOrThrow(await this.refresh(stored.refreshToken), false);
+    if (stored?.refreshToken) return tokenOrThrow(await this.refresh(stored.refreshToken));
     if (!this.ownsKeys) throw new RefusalError(refusals.reconnectNeeded('no token is stored'));
-    return tokenOrThrow(await this.request({ grant_type: 'client_credentials' }), false);
+    return tokenOrThrow(await this.request({ grant_type: 'client_credentials' }));
   };
 
   renewClient(clientId: string): RenewToken {
     return async (stored) => {
       const refreshed = stored?.refreshToken && (await this.refresh(stored.refreshToken));
       // VK deletes a token after a month without use. That frees its slot for a new one.
-      if (!refreshed || ('status' in refreshed && isDead(refreshed))) {
-        return this.issueForClient(clientId);
-      }
+      if (!refreshed || isGone(refreshed)) return this.issueForClient(clientId);
       // The agency's own token would go the same way, and no further client could be reached.
       if (!this.ownsKeys && 'accessToken' in refreshed) await settle(this.mainToken());
-      return tokenOrThrow(refreshed, true);
+      return tokenOrThrow(refreshed);
     };
   }
 
@@ -114,15 +111,12 @@ export class Tokens {
 
   private async issueForClient(clientId: string): Promise<TokenSet> {
     const form = { grant_type: 'agency_client_credentials', agency_client_id: clientId };
-    if (this.ownsKeys) return tokenOrThrow(await this.request(form), true);
+    if (this.ownsKeys) return tokenOrThrow(await this.request(form));
     const agencyToken = await this.mainToken();
     const reply = await this.request({ ...form, access_token: agencyToken });
-    if ('accessToken' in reply || reply.status !== 401) return tokenOrThrow(reply, true);
+    if ('accessToken' in reply || reply.status !== 401) return tokenOrThrow(reply);
     this.grant.tokens.refused(MAIN_SLOT, agencyToken);
-    return tokenOrThrow(
-      await this.request({ ...form, access_token: await this.mainToken() }),
-      true,
-    );
+    return tokenOrThrow(await this.request({ ...form, access_token: await this.mainToken() }));
   }
 
   private refresh(refreshToken: string): Promise<TokenSet | Answer> {
@@ -154,6 +148,6 @@ export const vkConsent = (transport: HttpTransport): Consent => ({
   },
   async exchange({ baseUrl, client, code }) {
     const form = { grant_type: 'authorization_code', code, client_id: client.clientId };
-    return tokenOrThrow(await requestToken(transport, baseUrl, form), false);
+    return tokenOrThrow(await requestToken(transport, baseUrl, form));
   },
 });

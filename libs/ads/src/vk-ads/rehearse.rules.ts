@@ -19,6 +19,7 @@ export const NO_KEYWORDS =
 
 const MAX_CAP_MICROS = 21_474_836_000_000n;
 const MAX_GROUPS_NAMED = 10;
+const ROWS_SURELY_IN_TIME = 10;
 const PRICED_EVENTS: Readonly<Record<number, string>> = {
   0: '1,000 impressions',
   1: 'one click',
@@ -157,12 +158,15 @@ export function checkBids(live: LivePlan, { bids }: BidsChange): Verdict {
   const capped = live.groups.filter((group) =>
     holders.has(live.plan) ? !isDeleted(group) : holders.has(group),
   );
-  return describeCaps(capped);
+  const mayRunLate =
+    `VK Ads takes one request for each group, so time may run out before all ${bids.length} are ` +
+    'sent. The result names any that were not.';
+  return [...describeCaps(capped), ...(bids.length > ROWS_SURELY_IN_TIME ? [mayRunLate] : [])];
 }
 
 export function checkAd(live: LivePlan, change: AdChange): Verdict {
   const group = liveGroup(live, change.groupId);
   if (group instanceof Refusal) return group;
   const draft = draftBanner(live.banners, change);
-  return draft instanceof Refusal ? draft : [describeBorrowed(draft)];
+  return draft instanceof Refusal ? draft : describeBorrowed(draft);
 }

@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import { orThrow, Refusal, RefusalError } from '#libs/kernel';
 import type { Change } from '../port/change.js';
+import type { PlatformAccount } from '../port/platform.js';
 import { notSupported } from '../port/refusals.js';
 import { settle } from '../port/settle.js';
 import type { VkApi } from './api.js';
+import { describeBorrowed, draftBanner } from './banners.rules.js';
 import { isDeleted, whyDeleted } from './campaigns.rules.js';
 import { findPlan, listBanners, listGroups } from './objects.js';
 import {
@@ -41,12 +43,24 @@ async function readLive(api: VkApi, change: Change): Promise<LivePlan> {
 }
 
 /** VK has no dry run, so this checks all that live state can tell beforehand. */
-export async function rehearse(api: VkApi, currency: string, change: Change): Promise<string[]> {
+export async function rehearse(
+  api: VkApi,
+  account: PlatformAccount,
+  change: Change,
+): Promise<string[]> {
   const live = await readLive(api, change);
   if (change.kind === 'status') return orThrow(checkStatus(live, change));
   if (change.kind === 'ad') return orThrow(checkAd(live, change));
-  await checkCurrency(api, currency);
+  await checkCurrency(api, account);
   if (change.kind === 'bids') return orThrow(checkBids(live, change));
-  const step = change.period === 'lifetime' ? await readBudgetStep(api, currency) : undefined;
+  const step =
+    change.period === 'lifetime' ? await readBudgetStep(api, account.currency) : undefined;
   return orThrow(checkBudget(live, change, step));
+}
+
+/** An ad goes out with another's images and legal text, so an approval covers only those it showed. */
+export async function readBorrowed(api: VkApi, change: Change): Promise<string[]> {
+  if (change.kind !== 'ad') return [];
+  const draft = orThrow(draftBanner(await listBanners(api, [change.groupId]), change));
+  return describeBorrowed(draft).sort();
 }

@@ -11,8 +11,8 @@ import { toAmount } from './wire.js';
 const MAX_UNKNOWN_ROWS = 3;
 // Enough for a limit per second. An hourly one outlasts the time to send.
 const MAX_PAUSE_MS = 2 * SECOND_MS;
-// A timer may fire a little before the window that it waits for has ended.
-const PAUSE_MARGIN_MS = 20;
+// Clocks differ a little, and the wire holds a method back for a moment after any 429.
+const PAUSE_MARGIN_MS = 60;
 
 function pauseAfterMs(posted: Posted | undefined): number {
   if (posted?.outcome === 'applied') return restMs(posted.answer);

@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import { DAY_MS, Refusal, RefusalError } from '#libs/kernel';
 import type { Metrics, MetricsQuery, MetricsRow } from '../port/metrics.js';
+import type { PlatformAccount } from '../port/platform.js';
 import type { VkApi } from './api.js';
 import { listByIds, listObjects } from './objects.js';
 import { NO_KEYWORDS } from './rehearse.rules.js';
 import { readStatistics, type Subject } from './statistics-rows.js';
+import { checkCurrency } from './user.js';
 import { idSchema, inChunks, moscowDate } from './wire.js';
 
 const IDS_PER_REQUEST = 200;
@@ -58,7 +60,11 @@ async function listSubjects(api: VkApi, query: MetricsQuery): Promise<Subject[]>
   });
 }
 
-export async function readMetrics(api: VkApi, query: MetricsQuery): Promise<Metrics> {
+export async function readMetrics(
+  api: VkApi,
+  account: PlatformAccount,
+  query: MetricsQuery,
+): Promise<Metrics> {
   const { level, from } = query;
   if (level === 'keyword') {
     throw new RefusalError(new Refusal(422, 'level_not_supported', NO_KEYWORDS));
@@ -70,7 +76,8 @@ export async function readMetrics(api: VkApi, query: MetricsQuery): Promise<Metr
     throw new RefusalError(new Refusal(422, 'range_not_supported', message));
   }
   const to = query.to < today ? query.to : today;
-  const subjects = from > to ? [] : await listSubjects(api, query);
+  if (from > to) return { rows: [], basis: BASIS };
+  const [subjects] = await Promise.all([listSubjects(api, query), checkCurrency(api, account)]);
   // Only v2 has daily rows: v3's `day.json` gives totals.
   const path = `v2/statistics/${level === 'group' ? 'ad_groups' : 'ad_plans'}/day`;
   const batches = await Promise.all(

@@ -28,7 +28,10 @@ const clientSchema = z.object({
   }),
 });
 
-const fundsSchema = z.object({ account: z.object({ balance: microsSchema.nullish() }).nullish() });
+const fundsSchema = z.object({
+  currency: currencySchema.optional(),
+  account: z.object({ balance: microsSchema.nullish() }).nullish(),
+});
 
 type User = z.infer<typeof userSchema>;
 type Client = z.infer<typeof clientSchema>;
@@ -76,20 +79,25 @@ export async function discover(api: VkApi): Promise<Discovery> {
 }
 
 /** VK's amounts carry no currency, and a client's was only assumed when it was connected. */
-export async function checkCurrency(api: VkApi, expected: string): Promise<void> {
-  const schema = userSchema.pick({ currency: true });
-  const { currency } = await api.get('v3/user', { fields: 'currency' }, schema);
+function requireCurrency(currency: string, { currency: expected }: PlatformAccount): void {
   if (currency === expected) return;
   const cause = `the account is in ${currency}, but was connected as ${expected}; connect it with its own keys`;
   throw new RefusalError(refusals.refused(cause));
 }
 
-export async function readFunds(api: VkApi): Promise<Funds> {
-  const reply = await settle(api.get('v3/user', { fields: 'id,account' }, fundsSchema));
+export async function checkCurrency(api: VkApi, account: PlatformAccount): Promise<void> {
+  if (!account.managerId) return;
+  const schema = userSchema.pick({ currency: true });
+  requireCurrency((await api.get('v3/user', { fields: 'currency' }, schema)).currency, account);
+}
+
+export async function readFunds(api: VkApi, account: PlatformAccount): Promise<Funds> {
+  const reply = await settle(api.get('v3/user', { fields: 'currency,account' }, fundsSchema));
   if (reply instanceof Refusal) {
     if (reply.code !== 'platform_access_denied') throw new RefusalError(reply);
     return { kind: 'unavailable', reason: reply.message };
   }
+  requireCurrency(reply.currency ?? account.currency, account);
   const micros = reply.account?.balance;
   if (typeof micros === 'bigint') return { kind: 'balance', micros };
   const reason = 'VK Ads does not show this connection the balance. It needs read_payments.';

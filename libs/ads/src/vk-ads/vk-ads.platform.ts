@@ -4,6 +4,7 @@ import { PlatformWire } from '../transport/platform-wire.js';
 import { openAccount } from './account-client.js';
 import { VkApi } from './api.js';
 import { refusals, TITLE } from './errors.js';
+import { Links } from './links.js';
 import { credentialsSchema, vkConsent } from './oauth.js';
 import { discover } from './user.js';
 
@@ -20,11 +21,16 @@ export const vkAds: PlatformDefinition = {
     credentialsSchema.parse({ clientId: `sandbox-${tenantId}`, clientSecret: 'sandbox-secret' }),
   create() {
     const wire = new PlatformWire(refusals, MAX_PARALLEL_READS);
+    const links = new Links();
     return {
       consent: vkConsent(wire.transport),
       discover: (grant) => discover(new VkApi(wire, grant)),
       open: (grant, account) =>
-        openAccount(new VkApi(wire, grant, account.managerId && account.externalId), account),
+        openAccount(
+          new VkApi(wire, grant, account.managerId && account.externalId),
+          links,
+          account,
+        ),
       close: () => wire.transport.close(),
     };
   },
