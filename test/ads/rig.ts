@@ -1,7 +1,7 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { Database, SecretBox } from '#libs/database';
 import type { ReadTool, WriteTool } from '#libs/gate';
-import { orThrow, Refusal, validate } from '#libs/kernel';
+import { Clock, orThrow, Refusal, validate } from '#libs/kernel';
 import { startSandbox } from '#sandbox';
 import { adAccountsSlice } from '../../libs/ads/src/connections/connections.slice.js';
 import { TokenStore } from '../../libs/ads/src/connections/token-store.js';
@@ -43,9 +43,13 @@ export async function startRig(options: RigOptions = {}) {
   }
 
   const grant = grantFor();
-  const { tools } = new AdTools({
-    open: (_tenantId, account) => Promise.resolve(platform.open(grant, account)),
-  });
+  const { tools } = new AdTools(
+    { open: (_tenantId, account) => Promise.resolve(platform.open(grant, account)) },
+    // The log of executed writes and the report files belong to a server, which a rig lacks.
+    undefined,
+    undefined,
+    new Clock(),
+  );
 
   const discovery = await platform.discover(grant);
   const accounts = discovery.accounts.map((account) => ({

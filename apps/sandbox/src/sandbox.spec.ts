@@ -1,4 +1,7 @@
-import { afterEach, beforeEach, describe, expect, it } from '@jest/globals';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, afterEach, beforeEach, describe, expect, it } from '@jest/globals';
 import { type Sandbox, startSandbox } from './index.js';
 
 let sandbox: Sandbox;
@@ -110,6 +113,15 @@ describe('search', () => {
       { query: "SELECT campaign.name FROM campaign WHERE campaign.name = 'a\nb'" },
       'PROHIBITED_NEWLINE_IN_STRING',
     ],
+    [
+      { query: 'SELECT segments.date, metrics.clicks FROM campaign' },
+      'EXPECTED_FILTERS_ON_DATE_RANGE',
+    ],
+    [
+      { query: 'SELECT segments.conversion_action, metrics.cost_micros FROM campaign' },
+      'PROHIBITED_SEGMENT_WITH_METRIC_IN_SELECT_OR_WHERE_CLAUSE',
+    ],
+    [{ query: 'SELECT metrics.clicks FROM ad_group_criterion' }, 'UNRECOGNIZED_FIELD'],
     [{ query: 'SELECT campaign.id FROM campaign', pageSize: 1000 }, 'PAGE_SIZE_NOT_SUPPORTED'],
     [{ query: 'SELECT campaign.id FROM campaign', pageToken: '2.x' }, 'INVALID_PAGE_TOKEN'],
   ])('refuses %j', async (request, code) => {
@@ -133,9 +145,36 @@ describe('mutate', () => {
     expect(await writes()).toEqual([]);
   });
 
-  it('removes for good', async () => {
+  it('trap: takes a remove only as a plain name', async () => {
+    const { resourceName } = user.campaign;
+    const remove = (operation: object) =>
+      user.call('campaigns:mutate', { operations: [operation] });
+    expect((await remove({ remove: { resourceName } })).status).toBe(400);
+    expect((await remove({ resourceName })).status).toBe(400);
+    expect(codeOf(await remove({}))).toBe('OPERATION_REQUIRED');
+    expect(await writes()).toEqual([]);
+  });
+
+  it("switches a campaign's strategy when another strategy's amount is written", async () => {
+    const update = {
+      resourceName: user.campaign.resourceName,
+      targetCpa: { targetCpaMicros: '5000000' },
+    };
+    const write = (updateMask: string) =>
+      user.call('campaigns:mutate', { operations: [{ update, updateMask }] });
+    expect(codeOf(await write('targetCpa'))).toBe('FIELD_HAS_SUBFIELDS');
+    await write('targetCpa.targetCpaMicros');
+    expect(
+      await user.rows('SELECT campaign.bidding_strategy_type FROM campaign LIMIT 1'),
+    ).toMatchObject([{ campaign: { biddingStrategyType: 'TARGET_CPA' } }]);
+  });
+
+  it('trap: removes for good, and leaves the groups enabled', async () => {
     const { resourceName } = user.campaign;
     await user.call('campaigns:mutate', { operations: [{ remove: resourceName }] });
+    expect(
+      await user.rows('SELECT campaign.status, ad_group.status FROM ad_group LIMIT 1'),
+    ).toMatchObject([{ campaign: { status: 'REMOVED' }, adGroup: { status: 'ENABLED' } }]);
     expect(codeOf(await user.call('campaigns:mutate', { operations: [pause(resourceName)] }))).toBe(
       'OPERATION_NOT_PERMITTED_FOR_REMOVED_RESOURCE',
     );
@@ -207,5 +246,48 @@ describe('control', () => {
       status,
       body: { detail: expect.stringMatching(`^${field}: `) },
     });
+  });
+});
+
+describe('a restart', () => {
+  const folder = mkdtempSync(join(tmpdir(), 'sandbox-'));
+  afterAll(() => rmSync(folder, { recursive: true }));
+
+  async function restart(stateFile?: string) {
+    await sandbox.close();
+    sandbox = await startSandbox({ port: 0, stateFile });
+    user = await signIn('sandbox-one');
+  }
+
+  const gifts = async () =>
+    (await user.rows('SELECT campaign.name, campaign_budget.amount_micros FROM campaign')).filter(
+      ({ campaign }) => campaign.name.startsWith('Gifts'),
+    );
+
+  it('keeps writes, edits and shared budgets with a state file', async () => {
+    const stateFile = join(folder, 'sandbox.state');
+    await restart(stateFile);
+    await user.call('campaigns:mutate', { operations: [pause(user.campaign.resourceName)] });
+    await control('edits', { campaignId: user.campaign.id, budgetAmount: '33.30' });
+
+    await restart(stateFile);
+    expect(await writes()).toMatchObject([{ operation: 'pause', targetId: user.campaign.id }]);
+    expect(user.campaignBudget.amountMicros).toBe('33300000');
+    expect(await user.rows('SELECT campaign.status FROM campaign LIMIT 1')).toMatchObject([
+      { campaign: { status: 'PAUSED' } },
+    ]);
+    const campaignId = (await gifts())[0].campaign.resourceName.split('/').at(-1);
+    await control('edits', { campaignId, budgetAmount: '9' });
+    expect((await gifts()).map((row) => row.campaignBudget.amountMicros)).toEqual([
+      '9000000',
+      '9000000',
+    ]);
+  });
+
+  it('keeps only the ids without one', async () => {
+    const { id } = user.campaign;
+    await control('edits', { campaignId: id, budgetAmount: '33.30' });
+    await restart();
+    expect(user).toMatchObject({ campaign: { id }, campaignBudget: { amountMicros: '50000000' } });
   });
 });

@@ -1,19 +1,17 @@
-import { afterEach, beforeEach, describe, expect, it } from '@jest/globals';
+import { describe, expect, it } from '@jest/globals';
 import { z } from 'zod';
-import { googleAds } from '../../libs/ads/src/google-ads/google-ads.platform.js';
-import { everyWrite, googleError, type Rig, startRig } from './rig.js';
+import { googleAds } from '../../../libs/ads/src/google-ads/google-ads.platform.js';
+import { everyWrite, googleError, startRig } from '../rig.js';
+import { campaignOf, isToken, LIMITS, rowsFor, useRig } from './google-rig.js';
 
-let rig: Rig;
-// Pages of two rows, so that every read here has to follow page tokens.
-beforeEach(async () => void (rig = await startRig({ pageRows: 2 })));
-afterEach(() => rig.close());
+// Small pages, so that every list here has to follow page tokens.
+const rig = useRig({ pageRows: 4 });
 
 const names = ({ items }) => items.map(({ name }) => name);
 const firstAccount = () => rig.call('list_campaigns', { accountId: rig.accounts[0].id });
-const isToken = ({ path }) => path.endsWith('/token');
 
 describe('discovery', () => {
-  it('expands a manager into its clients, once each, past an account that answers 403', () => {
+  it('trap: expands a manager into its clients, once each, past an account that answers 403', () => {
     expect(rig.discovery).toMatchObject({
       accounts: [
         { currency: 'USD', timeZone: 'America/New_York', managerId: expect.any(String) },
@@ -25,13 +23,12 @@ describe('discovery', () => {
   });
 
   it('keeps a test account, which reports CLOSED', async () => {
-    const client = { currencyCode: 'USD', status: 'CLOSED' };
+    const client = { currencyCode: 'USD', timeZone: 'UTC', status: 'CLOSED' };
     const results = [
       { customerClient: { ...client, id: '1', testAccount: true } },
       { customerClient: { ...client, id: '2' } },
     ];
-    rig.tap.intercept = ({ body }) =>
-      body.includes('customer_client') && { status: 200, body: { results } };
+    rig.tap.intercept = rowsFor('customer_client', results);
     expect(await rig.platform.discover(rig.grant)).toMatchObject({
       accounts: [{ externalId: '1', name: '1' }],
       skipped: [{ externalId: '2' }],
@@ -45,27 +42,10 @@ describe('discovery', () => {
       refusal: { status: 503 },
     });
   });
-
-  it.each([
-    [{ refreshToken: 'revoked' }, 'invalid_grant'],
-    [{ clientSecret: 'wrong' }, 'invalid_client'],
-  ])('names the cause of bad credentials: %j', async (wrong, cause) => {
-    const grant = { ...rig.grant, credentials: { ...rig.grant.credentials, ...wrong } };
-    await expect(rig.platform.discover(grant)).rejects.toMatchObject({
-      refusal: { code: 'reconnect_needed', message: expect.stringContaining(cause) },
-    });
-  });
-
-  it('does not call a grant dead when the token endpoint is down', async () => {
-    rig.tap.intercept = (seen) =>
-      isToken(seen) && { status: 500, body: { error: 'invalid_grant' } };
-    await rig.restartSandbox();
-    expect(await firstAccount()).toMatchObject({ status: 503, code: 'platform_unavailable' });
-  });
 });
 
 describe('requests', () => {
-  it('follow page tokens, and carry no pageSize and no developer token', async () => {
+  it('trap: follow page tokens, and carry no pageSize and no developer token', async () => {
     expect((await firstAccount()).items).toHaveLength(14);
     expect(rig.tap.seen.some(({ body }) => body.includes('pageToken'))).toBe(true);
     expect(
@@ -79,14 +59,14 @@ describe('requests', () => {
     ['secret', 'secret'],
     ['', undefined],
   ])('send a developer token of %p as %p', async (developerToken, header) => {
-    const other = await startRig({ google: { GOOGLE_ADS_DEVELOPER_TOKEN: developerToken } });
+    const other = await startRig({ settings: { GOOGLE_ADS_DEVELOPER_TOKEN: developerToken } });
     await other.close();
     expect(other.tap.seen.at(-1)!.headers['developer-token']).toBe(header);
   });
 
-  it('use the configured version, and tell the operator once it is retired', async () => {
-    const retired = googleAds({ apiVersion: 'v22' }, rig.tap.target);
-    await expect(retired.discover({ sandbox: true, tenantId: 'tenant' })).rejects.toMatchObject({
+  it('trap: use the configured version, and tell the operator once it is retired', async () => {
+    const retired = googleAds.create({ GOOGLE_ADS_API_VERSION: 'v22' });
+    await expect(retired.discover(rig.grant)).rejects.toMatchObject({
       refusal: {
         status: 502,
         code: 'platform_version_retired',
@@ -142,7 +122,7 @@ describe('list_campaigns', () => {
     const denied = googleError(403, { authorizationError: 'USER_PERMISSION_DENIED' });
     rig.tap.intercept = ({ path }) => path.includes(japan.externalId) && denied;
     expect(await rig.call('list_campaigns', {})).toMatchObject({
-      items: { length: 16 },
+      items: { length: 20 },
       failedAccounts: [{ accountId: japan.id, code: 'platform_access_denied' }],
     });
   });
@@ -182,11 +162,37 @@ describe('list_campaigns', () => {
   });
 });
 
+describe('delivery', () => {
+  it('calls a campaign past its end date ended, and does not offer to resume it', async () => {
+    expect(await campaignOf(rig, 'Erntefest')).toMatchObject({
+      status: 'ended',
+      restrictions: { resume: expect.stringContaining('end date') },
+    });
+  });
+
+  it('says why an active campaign does not serve', async () => {
+    expect(await campaignOf(rig, 'Samoware')).toMatchObject({
+      status: 'active',
+      notServingBecause: 'no ad groups',
+    });
+    const { client, campaignId } = await campaignOf(rig, 'Brand');
+    const [{ id: groupId }] = await client.listGroups(campaignId);
+    const whyAfter = async (status) => {
+      await client.send({ kind: 'status', campaignId, groupId, status }, LIMITS);
+      return (await client.findCampaign(campaignId))!.notServingBecause;
+    };
+    expect([await whyAfter('paused'), await whyAfter('active')]).toEqual([
+      'ad groups paused',
+      undefined,
+    ]);
+  });
+});
+
 describe('get_campaign', () => {
-  it('shows the bid in force and its source, and no negative keyword', async () => {
+  it('trap: shows the bid in force and its source, and no negative keyword', async () => {
     const campaign = await rig.campaign('Brand');
     expect(campaign).toMatchObject({
-      accepts: ['pause', 'resume', 'budget', 'bids'],
+      accepts: ['pause', 'resume', 'budget', 'bids', 'create_ad'],
       refuses: { archive: expect.stringContaining('Pause') },
       groups: [{ name: 'Hillside Tea', bid: { amount: '1.00' } }],
       keywords: [
@@ -198,7 +204,7 @@ describe('get_campaign', () => {
     });
   });
 
-  it('accepts nothing on a removed campaign, whose groups stay active', async () => {
+  it('trap: accepts nothing on a removed campaign, whose groups stay active', async () => {
     expect(await rig.campaign('Clearance', 'removed')).toMatchObject({
       accepts: [],
       groups: [{ status: 'active' }],
