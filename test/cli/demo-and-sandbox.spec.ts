@@ -24,6 +24,10 @@ it('runs a demo that resumes, and whose printed login decides what its key propo
   const real = { platform: 'google_ads', credentials: {} };
   const refusal = await new Http(url, accessToken).send('POST', '/v1/connections', real);
   expect(refusal.body.code).toBe('real_connections_disabled');
+  const consent = await new Http(url, accessToken).send('POST', '/v1/connections/consent', {
+    platform: 'google_ads',
+  });
+  expect(consent.body.code).toBe('real_connections_disabled');
   expect(await first.kill('SIGTERM')).toMatchObject({
     code: 0,
     stdout: `${JSON.stringify(ready)}\n`,

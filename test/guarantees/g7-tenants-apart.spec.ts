@@ -1,4 +1,5 @@
 import { beforeAll, expect, test } from '@jest/globals';
+import { Http, Member } from '../support/clients.js';
 import { firstCampaign, useWorld } from '../support/world.js';
 
 const world = useWorld();
@@ -24,6 +25,7 @@ test("another tenant's id is 404 on every route that takes one, and changes noth
   const { ours, theirs, open, ended, invitation, member, campaign } = staged;
   const logBefore = await world.events(theirs.tenantId);
   const memberPath = `/v1/members/${member.session.memberId}`;
+  const [connection] = (await theirs.owner.ok('GET', '/v1/connections')).items;
   const requests: [string, string, object?][] = [
     ...[open, ended].flatMap(({ id }): [string, string, object?][] => [
       ['GET', `/v1/approvals/${id}`],
@@ -34,6 +36,10 @@ test("another tenant's id is 404 on every route that takes one, and changes noth
     ]),
     ['DELETE', `/v1/keys/${theirs.agent.keyId}`],
     ['DELETE', `/v1/invitations/${invitation.id}`],
+    ['DELETE', `/v1/connections/${connection.id}`],
+    ['GET', `/v1/connections/${connection.id}/check`],
+    ['PATCH', `/v1/accounts/${campaign.target.accountId}`, { goalIds: ['1'] }],
+    ['GET', `/v1/accounts/${campaign.target.accountId}/check`],
     ['DELETE', memberPath],
     ['PATCH', memberPath, { role: 'admin' }],
     ['POST', `${memberPath}/transfer-ownership`],
@@ -107,4 +113,16 @@ test("one tenant's freeze, spending and idempotency keys leave another alone", a
   await owner.reaches(approval, 'succeeded');
   expect(await theirs.owner.balance()).toEqual(balanceBefore);
   expect((await firstCampaign(theirs.agent)).amount).toBe(staged.campaign.amount);
+});
+
+test("one tenant's login under an address neither keeps its owner out nor hides guesses", async () => {
+  const email = 'stranger@example.com';
+  const { token } = await staged.ours.owner.ok('POST', '/v1/invitations', { role: 'viewer' });
+  const squatter = { email, password: 'a guess at their password' };
+  await new Http(world.url).ok('POST', '/v1/auth/join', { token, ...squatter });
+  await Member.signUp(world.url, { email });
+
+  await new Http(world.url).ok('POST', '/v1/auth/login', squatter);
+  const counted = "SELECT points FROM rate_limits WHERE key LIKE 'login-email:%' AND points > 0";
+  expect(await world.sql.query(counted)).toEqual([{ points: 1 }]);
 });

@@ -1,9 +1,10 @@
 import { expect, it } from '@jest/globals';
-import { addConnection } from './connections.rules.js';
+import { addConnection, markAlive, markDead } from './connections.rules.js';
 import {
   accountsOf,
   adAccountsSlice,
   type Connection,
+  findAccount,
   withConnection,
 } from './connections.slice.js';
 
@@ -55,5 +56,26 @@ it('bounds the number of accounts', () => {
   ).toMatchObject({
     events: [],
     reply: { code: 'too_many_accounts' },
+  });
+});
+
+it('lists the accounts once for as long as they stay the same', () => {
+  const tenant = tenantWith(connection('only', ['a', 'b']));
+  expect(accountsOf({ ...tenant })).toBe(accountsOf(tenant));
+  expect(findAccount(tenant, 'b')).toBe(accountsOf(tenant)[1]);
+});
+
+it('ignores news of a grant that an account no longer uses', () => {
+  const tenant = tenantWith(connection('old', ['a', 'b']), connection('new', ['b']));
+  expect(markDead(tenant, { connectionId: 'old', accountId: 'b' }).events).toEqual([]);
+  expect(markDead(tenant, { connectionId: 'gone' }).events).toEqual([]);
+  expect(markAlive(tenant, [{ connectionId: 'new' }]).events).toEqual([]);
+  expect(markDead(tenant, { connectionId: 'old', accountId: 'a' }).events).toHaveLength(1);
+});
+
+it('replaces a sandbox connection that is dead', () => {
+  const tenant = tenantWith({ ...connection('first', ['a'], true), needsReconnect: true });
+  expect(addConnection(tenant, connection('second', ['a'], true)).reply).toMatchObject({
+    replacedIds: ['first'],
   });
 });

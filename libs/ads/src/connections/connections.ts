@@ -48,7 +48,9 @@ export class Connections {
     { id, platform }: Pick<Connection, 'id' | 'platform'>,
   ): Promise<Discovery> {
     const grant = await this.grants.of(tenantId, id);
-    return grant.tokens.withNewest(() => this.platforms.get(platform).adapter.discover(grant));
+    const { adapter } = this.platforms.get(platform);
+    const discovering = grant.tokens.withNewest(() => adapter.discover(grant));
+    return this.health.watchDiscovery(tenantId, id, discovering);
   }
 
   /** Adds every platform's sandbox accounts. A second call changes nothing. */

@@ -2,7 +2,7 @@ import { Injectable, Logger } from '@nestjs/common';
 import type { Decision } from '#libs/kernel';
 import { Tenants } from '#libs/tenant';
 import type { AdAccount } from '../port/account.js';
-import type { AccountClient } from '../port/platform.js';
+import type { AccountClient, Discovery } from '../port/platform.js';
 import { type ConnectionTokens, isDeadGrant } from './connection-tokens.js';
 import { markAlive, markDead } from './connections.rules.js';
 import type { ConnectionEvent } from './connections.slice.js';
@@ -60,6 +60,23 @@ export class GrantHealth {
         return (...args: unknown[]) => watched(name, () => method(...args));
       },
     });
+  }
+
+  /** Listing accounts takes the main token, so its outcome is the whole connection's. */
+  async watchDiscovery(
+    tenantId: string,
+    connectionId: string,
+    discovering: Promise<Discovery>,
+  ): Promise<Discovery> {
+    const whole = { connectionId };
+    try {
+      const discovery = await discovering;
+      await this.record(tenantId, (tenant) => markAlive(tenant, [whole]));
+      return discovery;
+    } catch (error) {
+      if (isDeadGrant(error)) await this.record(tenantId, (tenant) => markDead(tenant, whole));
+      throw error;
+    }
   }
 
   /** The caller is owed the read's own outcome, and the next read will try this again. */
