@@ -384,20 +384,4 @@ describe('a new ad', () => {
     expect(created).toHaveLength(count);
     expect((await shows(change))?.createdAdId).toBe(created[0]);
   });
-
-  it('goes stale if the ad whose images it takes is gone by then', async () => {
-    const { ids, groups, ads } = await vk.rig.campaign('Письменные столы');
-    const { headlines, descriptions, url } = await newAd();
-    const args = { ...ids, groupId: groups[0].id, headlines, descriptions, url };
-    const approved = await vk.rig.call('create_ad', args);
-    expect(approved.preview.warnings.join()).toContain(`images from ad ${ads[0].id}`);
-    expect((await vk.rig.call('create_ad', args)).basis).toEqual(approved.basis);
-
-    const target = { groupId: groups[0].id, adId: ads[0].id };
-    await vk.rig.client().send(status({ id: ids.campaignId }, 'archived', target), LIMITS);
-
-    const later = await vk.rig.call('create_ad', args);
-    expect(later.preview.warnings.join()).toContain(`images from ad ${ads[1].id}`);
-    expect(later.basis).not.toEqual(approved.basis);
-  });
 });

@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { inBatches } from '../transport/batches.js';
 import type { Query, VkApi } from './api.js';
-import { ANY_STATUS, idSchema, inChunks, isId, limitSchema } from './wire.js';
+import { ANY_STATUS, idSchema, isId, limitSchema } from './wire.js';
 
 // Keeps a request's URL short.
 const IDS_PER_FILTER = 200;
@@ -81,8 +82,8 @@ export async function listByIds<Item>(
   list: (joinedIds: string) => Promise<Item[]>,
 ): Promise<Item[]> {
   const items: Item[][] = [];
-  for (const chunk of inChunks([...new Set(ids)].filter(isId), IDS_PER_FILTER)) {
-    items.push(await list(chunk.join(',')));
+  for (const batch of inBatches([...new Set(ids)].filter(isId), IDS_PER_FILTER)) {
+    items.push(await list(batch.join(',')));
   }
   return items.flat();
 }

@@ -2,12 +2,13 @@ import { z } from 'zod';
 import { DAY_MS, Refusal, RefusalError } from '#libs/kernel';
 import type { Metrics, MetricsQuery, MetricsRow } from '../port/metrics.js';
 import type { PlatformAccount } from '../port/platform.js';
+import { inBatches } from '../transport/batches.js';
 import type { VkApi } from './api.js';
 import { listByIds, listObjects } from './objects.js';
 import { NO_KEYWORDS } from './rehearse.rules.js';
 import { readStatistics, type Subject } from './statistics-rows.js';
 import { checkCurrency } from './user.js';
-import { idSchema, inChunks, moscowDate } from './wire.js';
+import { idSchema, moscowDate } from './wire.js';
 
 const IDS_PER_REQUEST = 200;
 const DAYS_KEPT = 366;
@@ -81,8 +82,8 @@ export async function readMetrics(
   // Only v2 has daily rows: v3's `day.json` gives totals.
   const path = `v2/statistics/${level === 'group' ? 'ad_groups' : 'ad_plans'}/day`;
   const batches = await Promise.all(
-    inChunks(subjects, IDS_PER_REQUEST).map(async (chunk) => {
-      const byId = new Map(chunk.map((each) => [each.groupId ?? each.campaignId, each]));
+    inBatches(subjects, IDS_PER_REQUEST).map(async (batch) => {
+      const byId = new Map(batch.map((each) => [each.groupId ?? each.campaignId, each]));
       const id = [...byId.keys()].join(',');
       const dates = { date_from: from, date_to: to };
       const reply = await api.getUnchecked(path, { id, ...dates, metrics: 'base,romi' });

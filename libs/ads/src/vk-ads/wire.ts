@@ -40,9 +40,3 @@ export const microsSchema = z.unknown().transform(microsOf).pipe(z.bigint('must 
 export const limitSchema = microsSchema
   .nullish()
   .transform((micros) => (micros && micros > 0n ? micros : 0n));
-
-export function inChunks<Item>(items: readonly Item[], size: number): Item[][] {
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
-    items.slice(index * size, (index + 1) * size),
-  );
-}
