@@ -36,6 +36,7 @@ export const datesOf = ({ first, last }: Days): Required<RangeArgs> => ({
 });
 
 /** Monday is 0. */
+export const WEEKDAYS = [0, 1, 2, 3, 4, 5, 6];
 export const weekdayOf = (day: number): number => (day + 3) % WEEK_DAYS;
 
 export const daysBefore = ({ first }: Days, count: number): Days => ({

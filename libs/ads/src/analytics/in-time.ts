@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { refusalFor } from '#libs/http';
 import { Refusal } from '#libs/kernel';
@@ -31,4 +32,12 @@ export function eachInTime<Item, Value>(
       outcome: await Promise.race([inTurn(attempt, item).catch(refusalFor), late]),
     })),
   );
+}
+
+/** Runs a long computation step by step, so that other tenants' calls are served meanwhile. */
+export async function inSlices<Result>(steps: Generator<void, Result>): Promise<Result> {
+  for (let step = steps.next(); ; step = steps.next()) {
+    if (step.done) return step.value;
+    await setImmediate();
+  }
 }

@@ -1,4 +1,4 @@
-import { weekdayOf } from '../days.rules.js';
+import { weekdayOf, WEEKDAYS } from '../days.rules.js';
 import { groupBy } from '../sums.rules.js';
 
 const LEVEL_DAYS = 14;
@@ -43,7 +43,7 @@ export function usualValues(points: readonly Point[]): (day: number) => number {
   const valuesOf = (some: readonly Point[]): number[] => some.map(({ value }) => value);
   const overall = typical(valuesOf(points));
   const byWeekday = groupBy(points, ({ day }) => weekdayOf(day));
-  const shares = Array.from({ length: 7 }, (_, weekday) => {
+  const shares = WEEKDAYS.map((weekday) => {
     const own = byWeekday.get(weekday);
     // A little of the overall level keeps a weekday's share above zero.
     return own && overall > 0 ? 0.05 + (0.95 * typical(valuesOf(own))) / overall : 1;

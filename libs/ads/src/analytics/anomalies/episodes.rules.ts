@@ -1,54 +1,63 @@
-import { type AccountDays, type Days, weekdayOf } from '../days.rules.js';
+import { type AccountDays, type Days, weekdayOf, WEEKDAYS } from '../days.rules.js';
 import { dispersionOf, sum, surprise } from './baseline.rules.js';
-import { type Day, type Kind, type Measured, signalsOf } from './signals.rules.js';
+import {
+  type Day,
+  type Kind,
+  KINDS,
+  type Measured,
+  measuresOf,
+  type Threshold,
+  THRESHOLDS,
+} from './signals.rules.js';
 
 export const HISTORY_DAYS = 56;
 // A longer range is judged in blocks of this many days, each against the days before it.
 export const BLOCK_DAYS = 8;
 const RECENT_DAYS = 28;
 const MIN_RECENT_ACTIVE_DAYS = 10;
-const MIN_SURPRISE = 4.3;
 // Two runs of one kind with no more than a weekend between them are one episode.
 const MAX_BREAK_DAYS = 2;
-
-export type Judged = Day & Measured;
 
 /** A run of days on which one measure was far from the usual. */
 export interface Episode extends Days {
   readonly kind: Kind;
-  readonly days: readonly Judged[];
+  readonly days: readonly Measured[];
 }
 
 const isActive = ({ impressions, spend }: Day): boolean => impressions > 0 || spend > 0;
 
 /** The most surprising run of days, and then those before and after it. */
-function runsIn(days: readonly Judged[], ratio: number, dispersion: number): Judged[][] {
+function runsIn(
+  days: readonly Measured[],
+  threshold: Threshold,
+  dispersion: () => number,
+): Measured[][] {
+  const { ratio, minSurprise } = threshold;
   const direction = Math.sign(ratio - 1);
-  let best = { start: 0, end: 0, score: MIN_SURPRISE };
+  let best = { start: 0, end: 0, score: minSurprise };
   for (let start = 0; start < days.length; start += 1) {
     const run = { actual: 0, expected: 0 };
     for (const [index, { actual, expected }] of days.slice(start).entries()) {
       run.actual += actual;
       run.expected += expected;
       if (direction * (run.actual - ratio * run.expected) < 0) continue;
-      const score = direction * surprise(run, dispersion, index + 1);
+      const score = direction * surprise(run, dispersion(), index + 1);
       if (score > best.score) best = { start, end: start + index + 1, score };
     }
   }
   if (best.end === 0) return [];
-  const around = (some: Judged[]): Judged[][] => runsIn(some, ratio, dispersion);
+  const around = (some: Measured[]): Measured[][] => runsIn(some, threshold, dispersion);
   const { start, end } = best;
   return [...around(days.slice(0, start)), days.slice(start, end), ...around(days.slice(end))];
 }
 
 /** The weekdays on which it mostly delivers. A schedule may leave out the others. */
 function workingWeekdays(history: readonly Day[]): Set<number> {
-  const counts = Array.from(
-    { length: 7 },
-    (_, weekday) => history.filter(({ day }) => weekdayOf(day) === weekday).length,
+  const counts = WEEKDAYS.map(
+    (weekday) => history.filter(({ day }) => weekdayOf(day) === weekday).length,
   );
   const busiest = Math.max(...counts);
-  return new Set([...counts.keys()].filter((weekday) => 2 * (counts[weekday] ?? 0) > busiest));
+  return new Set(WEEKDAYS.filter((weekday) => 2 * (counts[weekday] ?? 0) > busiest));
 }
 
 /** Undefined where there is too little history to know what is usual. */
@@ -64,16 +73,21 @@ function episodesInBlock(series: readonly Day[], block: AccountDays): Episode[] 
     ({ day }) => day >= first && day <= last && weekdays.has(weekdayOf(day)),
   );
 
-  return signalsOf(history).flatMap(({ kind, ratio, measure, judgesToday }) => {
-    const judged = days.flatMap((each) => {
-      const measured = each.day < today || judgesToday ? measure(each) : undefined;
-      return measured ? [{ ...each, ...measured }] : [];
-    });
-    const dispersion = dispersionOf(history.flatMap((each) => measure(each) ?? []));
-    return runsIn(judged, ratio, dispersion).map((run) => ({
+  const measures = measuresOf(history);
+
+  return KINDS.flatMap((kind) => {
+    const [measure, threshold] = [measures[kind], THRESHOLDS[kind]];
+    const measured = (some: readonly Day[]): Measured[] =>
+      some.map(measure).filter((each) => each !== undefined);
+    // A day that is not over can show too much, but never too little.
+    const judged = measured(days.filter(({ day }) => day < today || threshold.ratio > 1));
+    // Most series never come near a threshold, and do not need it.
+    let known: number | undefined;
+    const dispersion = (): number => (known ??= dispersionOf(measured(history)));
+    return runsIn(judged, threshold, dispersion).map((run) => ({
       kind,
-      first: run[0]?.day ?? first,
-      last: run.at(-1)?.day ?? last,
+      first: run[0]?.of.day ?? first,
+      last: run.at(-1)?.of.day ?? last,
       days: run,
     }));
   });

@@ -1,10 +1,10 @@
-import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
 import type { ReadTool, ToolContext } from '#libs/gate';
 import { money } from '#libs/kernel';
 import { settle } from '../../port/settle.js';
 import { answerWith, ofAccountView } from '../answer.rules.js';
 import { commonFields } from '../fields.js';
+import { inSlices } from '../in-time.js';
 import { rankInPools } from '../ranking.rules.js';
 import { totalMicros } from '../sums.rules.js';
 import type { Surveyor } from '../surveyor.js';
@@ -33,12 +33,8 @@ async function find(surveyor: Surveyor, args: Args, context: ToolContext): Promi
   });
   const reads = [];
   for (const read of survey.reads) {
-    reads.push({
-      ...read,
-      ...examine(read.rows, read.days, (id) => read.campaigns.get(id)?.status),
-    });
-    // Other tenants' calls get a turn between accounts.
-    await setImmediate();
+    const steps = examine(read.rows, read.days, (id) => read.campaigns.get(id)?.status);
+    reads.push({ ...read, ...(await inSlices(steps)) });
   }
   const entries = reads.flatMap((read) =>
     read.findings.map((finding) => ({

@@ -20,8 +20,8 @@ type Value = number | bigint | null;
 function comparisonOf({ kind, days }: Finding): [metric: string, expected: Value, actual: Value] {
   const usual = sum(days, (day) => day.usual);
   const actual = sum(days, (day) => day.actual);
-  const spentMicros = days.reduce((total, { spend }) => total + BigInt(spend), 0n);
-  const clicks = sum(days, (day) => day.clicks);
+  const spentMicros = days.reduce((total, { of }) => total + BigInt(of.spend), 0n);
+  const clicks = sum(days, ({ of }) => of.clicks);
   switch (kind) {
     case 'spend_spike':
       return ['spend', estimate(usual), spentMicros];

@@ -4,17 +4,10 @@ import { type AccountDays, dateOf, type Days } from '../days.rules.js';
 import { byCampaign, groupBy } from '../sums.rules.js';
 import { sum } from './baseline.rules.js';
 import { type Episode, episodesOf, HISTORY_DAYS, stakeOf } from './episodes.rules.js';
-import type { Day, Kind } from './signals.rules.js';
+import { type Day, type Kind, KINDS } from './signals.rules.js';
 
 // With this many campaigns alike on the same days, the cause is taken to be the account's.
 const MIN_CAMPAIGNS_ALIKE = 3;
-// An episode that overlaps one earlier in this list is taken as its effect.
-const CAUSES_FIRST: readonly Kind[] = [
-  'delivery_collapse',
-  'cpc_jump',
-  'spend_spike',
-  'conversion_drop',
-];
 
 export interface Finding extends Episode {
   /** Null where it is the whole account's. */
@@ -61,8 +54,8 @@ function precedence(episode: Episode, all: readonly Episode[]): number {
     other.kind === 'spend_spike' &&
     overlap(episode, other) &&
     stakeOf(other) > 2 * stakeOf(episode);
-  if (episode.kind === 'cpc_jump' && all.some(isMinorPart)) return CAUSES_FIRST.length;
-  return CAUSES_FIRST.indexOf(episode.kind);
+  if (episode.kind === 'cpc_jump' && all.some(isMinorPart)) return KINDS.length;
+  return KINDS.indexOf(episode.kind);
 }
 
 function causesAmong(episodes: readonly Episode[], campaignId: string | null): Finding[] {
@@ -91,24 +84,30 @@ function withAccountWide(
     const alike = new Set(atOnce.filter(({ kind }) => kind === wide.kind));
     const campaignsAffected = new Set([...alike].map(({ campaignId }) => campaignId)).size;
     const isWidespread = campaignsAffected >= Math.min(MIN_CAMPAIGNS_ALIKE, campaigns);
-    if (isWidespread || 2 * sum(atOnce, stakeOf) < stakeOf(wide)) {
+    // An account's CPC also jumps when its dear campaigns merely have a busy day.
+    const isUnexplained = wide.kind !== 'cpc_jump' && 2 * sum(atOnce, stakeOf) < stakeOf(wide);
+    if (isWidespread || isUnexplained) {
       findings = [...findings.filter((each) => !alike.has(each)), { ...wide, campaignsAffected }];
     }
   }
   return findings;
 }
 
-/** Examines one account's campaign rows, which begin `HISTORY_DAYS` before the range. */
-export function examine(
+/**
+ * Examines one account's campaign rows, which begin `HISTORY_DAYS` before the range. Thousands of
+ * campaigns take seconds, so it pauses at each.
+ */
+export function* examine(
   rows: readonly MetricsRow[],
   range: AccountDays,
   statusOf: (campaignId: string) => Status | undefined,
-): Examination {
+): Generator<void, Examination> {
   const seriesOf = seriesMaker(range);
   const findings: Finding[] = [];
   const running: MetricsRow[][] = [];
   const counts = { examined: 0, tooNew: 0 };
   for (const [campaignId, ofCampaign] of byCampaign(rows)) {
+    yield;
     const series = seriesOf(ofCampaign);
     const episodes = episodesOf(series, range);
     if (!episodes) {

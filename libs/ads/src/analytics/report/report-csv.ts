@@ -17,12 +17,28 @@ export interface ReportedAccount extends AccountRead {
 const capitalized = (name: string): string => name.charAt(0).toUpperCase() + name.slice(1);
 
 const COLUMNS = [
-  ...['platform', 'accountId', 'accountName', 'sandbox', 'currency', 'note'],
-  ...['campaignId', 'campaignName', 'status', 'verdict', 'wastedSpend'],
+  'platform',
+  'accountId',
+  'accountName',
+  'sandbox',
+  'currency',
+  'note',
+  'campaignId',
+  'campaignName',
+  'status',
+  'verdict',
+  'wastedSpend',
   ...METRICS,
   ...METRICS.map((name) => `previous${capitalized(name)}`),
-  ...['from', 'to', 'previousFrom', 'previousTo', 'timeZone'],
-  ...['goals', 'attribution', 'vat', 'readAt'],
+  'from',
+  'to',
+  'previousFrom',
+  'previousTo',
+  'timeZone',
+  'goals',
+  'attribution',
+  'vat',
+  'readAt',
 ];
 
 /** A spreadsheet would round a long run of digits, or drop its leading zeros, even in quotes. */
@@ -45,7 +61,11 @@ function rowsOf(read: ReportedAccount): Cell[][] {
   const end = [
     ...Object.values(datesOf(days)),
     ...Object.values(datesOf(previousOf(days))),
-    ...[account.timeZone, basis.goals, basis.attribution, basis.vat, toTimestamp(read.readAtMs)],
+    account.timeZone,
+    basis.goals,
+    basis.attribution,
+    basis.vat,
+    toTimestamp(read.readAtMs),
   ];
   return read.lines.map(({ campaignId, verdict, wastedMicros, sums, previous }) => {
     const campaign = campaigns.get(campaignId);

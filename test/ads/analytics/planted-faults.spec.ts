@@ -1,0 +1,30 @@
+import { expect, it } from '@jest/globals';
+import { FULL_SIZES, score, SLIGHT_SIZES, SMALLER_SIZES } from './score.js';
+
+// The detector was tuned on seeds 1 to 1,000. Whoever tunes it again must take new seeds here.
+const FIRST_SEED = 100_001;
+const ACCOUNTS = 300;
+
+it('finds planted faults with a precision and recall of 0.9', async () => {
+  const { all } = await score(FIRST_SEED, ACCOUNTS, FULL_SIZES);
+  expect(all.planted).toBeGreaterThan(400);
+  expect(all.precision).toBeGreaterThanOrEqual(0.9);
+  expect(all.recall).toBeGreaterThanOrEqual(0.9);
+}, 120_000);
+
+// For the tables in docs/analytics.md.
+const itOnRequest = process.env.ANOMALY_TABLES ? it : it.skip;
+
+itOnRequest(
+  'finds fewer faults as they get smaller',
+  async () => {
+    const recalls = [];
+    for (const sizes of [FULL_SIZES, SMALLER_SIZES, SLIGHT_SIZES]) {
+      const scores = await score(FIRST_SEED, ACCOUNTS, sizes);
+      console.table(scores);
+      recalls.push(scores.all.recall);
+    }
+    expect(recalls).toEqual(recalls.toSorted((left, right) => right - left));
+  },
+  300_000,
+);
