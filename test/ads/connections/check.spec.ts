@@ -37,8 +37,18 @@ it.each(PLATFORM_IDS)('runs every read on %s, and changes nothing', async (platf
   const done = reads.filter(({ outcome }) => outcome === 'ok');
   expect(done.map(({ read }) => read.replace(/( of)? \d+$/, ''))).toEqual(
     expect.arrayContaining([
-      ...['accounts', 'campaigns', 'campaign', 'groups', 'keywords', 'ads', 'read-back'],
-      ...['metrics by campaign', 'metrics by group', 'landing pages', 'funds', 'amount units'],
+      'accounts',
+      'campaigns',
+      'campaign',
+      'groups',
+      'keywords',
+      'ads',
+      'read-back',
+      'metrics by campaign',
+      'metrics by group',
+      'landing pages',
+      'funds',
+      'amount units',
     ]),
   );
   expect([code, await observe()]).toEqual([0, before]);
@@ -96,7 +106,8 @@ it('reports accounts that the grant no longer reaches', async () => {
 
 it('fails in one line for a wrong id, and for a member who may not manage connections', async () => {
   const { owner } = await world.connected('google_ads');
-  const runs = await Promise.all([check(owner, 'nothing'), check(await owner.invite('approver'))]);
+  const approver = await owner.invite('approver');
+  const runs = await Promise.all([check(owner, 'nothing'), check(approver)]);
   expect(runs).toMatchObject([
     { code: 1, stderr: expect.stringContaining('"nothing" names no connection') },
     { code: 1, stderr: expect.stringContaining('manage_connections') },

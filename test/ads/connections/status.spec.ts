@@ -35,7 +35,7 @@ describe.each(PLATFORM_IDS)('a connection to %s', (platform) => {
       Promise.all([0, 1, 0].map((at) => codeOf(world.read(owner, account.id, world.nodes[at]))));
     await readEverywhere();
     world.tap.intercept = refusing(platform);
-    for (const _ of [1, 2]) {
+    for (let round = 0; round < 2; round++) {
       expect(new Set(await readEverywhere())).toEqual(new Set(['reconnect_needed']));
     }
     expect(await world.eventsOf(owner, 'AdReconnectNeeded')).toHaveLength(1);

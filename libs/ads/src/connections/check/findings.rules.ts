@@ -6,7 +6,7 @@ import type { Discovery } from '../../port/platform.js';
 const MAX_EXAMPLES = 5;
 
 /** One line for all the cases of one kind, or none. */
-export function finding(what: string, cases: Iterable<string>): string[] {
+function finding(what: string, cases: Iterable<string>): string[] {
   const all = [...new Set(cases)];
   if (all.length === 0) return [];
   const more = all.length > MAX_EXAMPLES ? ` and ${all.length - MAX_EXAMPLES} more` : '';
