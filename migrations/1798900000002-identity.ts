@@ -8,6 +8,7 @@ export class Identity1798900000002 implements MigrationInterface {
         tenant_id text COLLATE "C" NOT NULL,
         email text COLLATE "C" NOT NULL,
         password_hash text NOT NULL,
+        is_founder boolean NOT NULL,
         created_at timestamptz NOT NULL DEFAULT now(),
         UNIQUE (tenant_id, email)
       );

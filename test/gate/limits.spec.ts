@@ -58,3 +58,13 @@ test('an approval that a worker has begun on can no longer be cancelled', async 
   expect(body.code).toBe('already_decided');
   await owner.reaches(approval, 'succeeded');
 });
+
+test('large arguments use up the limit sooner, also in a proposal that is then cancelled', async () => {
+  const { owner, agent } = await world.newTenant();
+  const padding = 'x'.repeat(6 * 1_024);
+  expect((await agent.call('read_dial', { padding })).status).toBe(400);
+  expect((await agent.call('read_dial')).body.code).toBe('rate_limited');
+  const other = await owner.newAgent();
+  expect((await other.call('set_dial', newDial().to(110, { lane: padding }))).status).toBe(200);
+  expect((await other.call('set_dial', newDial().to(110))).body.code).toBe('rate_limited');
+});

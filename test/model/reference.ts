@@ -25,7 +25,7 @@ export class Reference {
   readonly values = [100, 100, 100];
   readonly reads: { id: string; status: string }[] = [];
   readonly requests: Request[] = [];
-  private readonly lastSuccess = new Map<number, Request>();
+  readonly lastSuccess = new Map<number, Request>();
 
   private total(readStatuses: string[], writeStatuses: string[]) {
     const reads = this.reads.filter(({ status }) => readStatuses.includes(status));

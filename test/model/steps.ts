@@ -163,6 +163,7 @@ export class Pair {
   }
 
   private send(request: Request, claim: execution.Claim, outcome: string) {
+    this.model.lastSuccess.delete(request.dial);
     if (outcome.endsWith('applied')) this.model.values[request.dial] = request.amount;
     const check = {
       landing: outcome === 'lost-applied' ? { details: {} } : undefined,
@@ -216,6 +217,10 @@ export class Pair {
     this.model.values[dial] = amount;
   }
 
+  restart() {
+    this.subject.reload();
+  }
+
   take([name, ...args]: Step) {
     Reflect.apply(this[name], this, args);
   }
@@ -263,6 +268,7 @@ const weighted: [number, fc.Arbitrary<Step>][] = [
   [3, freeze],
   [1, changeOutside],
   [1, revoke],
+  [2, step('restart')],
 ];
 
 export const anyStep = fc.oneof(...weighted.map(([weight, arbitrary]) => ({ weight, arbitrary })));

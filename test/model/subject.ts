@@ -6,6 +6,7 @@ import { ledgerSlice } from '#libs/ledger';
 import { tenantAggregate } from '#libs/tenant';
 import type { Aggregate, Folded } from '../../libs/event-store/src/runner/aggregate.js';
 import { decideBatch } from '../../libs/event-store/src/runner/decide-batch.js';
+import { stateFromText, stateToText } from '../../libs/event-store/src/runner/state-text.js';
 import { chainStart } from '../../libs/event-store/src/store/chain.js';
 import type { GateState } from '../../libs/gate/src/gate.state.js';
 import { TTL_MS } from './reference.js';
@@ -62,6 +63,11 @@ export class Subject {
     this.bodies.push(...batch.stored.map(({ body }) => body));
     for (const give of batch.answers) give();
     return reply as Reply | Refusal;
+  }
+
+  /** Goes on from a snapshot of the state, as a restarted node would. */
+  reload() {
+    this.folded = { ...this.folded, state: stateFromText(stateToText(this.state)) };
   }
 
   /** From the stored bytes alone. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { ReadTool, SendContext, SendOutcome, WriteTool } from '#libs/gate';
+import type { Landing, ReadTool, Recheck, SendContext, SendOutcome, WriteTool } from '#libs/gate';
 import { money, positiveAmountSchema, Refusal, toDecimal, toMicros } from '#libs/kernel';
 
 type DialArgs = { dial: string; amount: string; lane?: string };
@@ -17,7 +17,9 @@ export function pausePoint() {
 export class Dials {
   readonly values = new Map<string, string>();
   readonly sent: DialArgs[] = [];
-  readonly onPreview: Hook<Refusal>[] = [];
+  readonly onPreview: Hook<Refusal | Recheck<DialArgs>>[] = [];
+  /** What every read-back of a dial finds, in place of its value. */
+  readonly landings = new Map<string, Landing>();
   readonly onExecute: Hook<SendOutcome>[] = [];
   readonly onRead: (() => Promise<Refusal | undefined | void>)[] = [];
   reads = 0;
@@ -51,8 +53,8 @@ export class Dials {
     fixedArgs: [],
     preview: async (args, context) => {
       const before = this.valueOf(args.dial);
-      const refusal = await this.onPreview.shift()?.(args.dial, context as SendContext);
-      return refusal ?? proposeDial(args, before);
+      const steered = await this.onPreview.shift()?.(args.dial, context as SendContext);
+      return steered ?? proposeDial(args, before);
     },
     execute: async (plan, context) => {
       const outcome = await this.onExecute.shift()?.(plan.dial, context);
@@ -62,7 +64,9 @@ export class Dials {
       this.values.set(plan.dial, plan.amount);
       return { outcome: 'applied', details: {} };
     },
-    verify: async (plan) => (this.valueOf(plan.dial) === plan.amount ? { details: {} } : undefined),
+    verify: async (plan) =>
+      this.landings.get(plan.dial) ??
+      (this.valueOf(plan.dial) === plan.amount ? { details: {} } : undefined),
   };
 
   readonly tools = [this.read, this.write];

@@ -65,3 +65,7 @@ export function* recallAll<Value>(
     }
   }
 }
+
+/** Capping this caps the whole window, at twice the cap. */
+export const addedThisSpan = <Value>(window: Window<Value>, nowMs: number): number =>
+  nowMs - window.rotatedAtMs < window.spanMs ? window.newer.size : 0;

@@ -67,7 +67,9 @@ export class Tenants<State> {
     let state = known;
     while (!isDone(state) && !this.isWaitingOver && performance.now() < deadlineMs) {
       const waitMs = Math.min(RECHECK_MS, deadlineMs - performance.now());
-      state = (await this.watch(tenantId, isDone, waitMs)) ?? (await this.read(tenantId));
+      const seen = await this.watch(tenantId, isDone, waitMs);
+      // Waiting must not crowd out people's commands. If it is turned away, it just waits on.
+      state = seen ?? (await this.read(tenantId, 'last').catch(() => state));
     }
     return state;
   }

@@ -9,6 +9,7 @@ import type { TenantLog, Tenants } from '#libs/tenant';
 import { type Config, loadConfig, StartupError } from '../config.js';
 import { createLogger } from '../logger.js';
 import { openStorage, type Storage } from '../storage.js';
+import { quoted } from './plain-text.js';
 import { parseTypedAmount } from './typed-amount.js';
 
 export interface CreditOptions {
@@ -66,7 +67,9 @@ export async function credit(
     );
     orThrow(reply);
     const { available } = balanceOf(state.ledger);
-    console.log(`Tenant ${tenantId} now has ${available.amount} ${available.currency} available.`);
+    console.log(
+      `Tenant ${tenantId} (${quoted(tenantName)}) now has ${available.amount} ${available.currency} available.`,
+    );
   } finally {
     await storage.close();
   }

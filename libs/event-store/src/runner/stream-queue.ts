@@ -11,6 +11,8 @@ const MAX_QUEUED = { first: 20_000, last: 2_000 };
 const MAX_CONFLICTS = 20;
 const RESEND_DELAYS_MS = [20, 100, 400, 1_500, 3_000];
 const CONTENDED_FOR_MS = SECOND_MS;
+// Finding the damage again can mean replaying the whole stream.
+const RECHECK_DAMAGE_AFTER_MS = 30 * SECOND_MS;
 
 /** 'last' is for work that may be turned away under load, so that it cannot hold up the rest. */
 export type Priority = 'first' | 'last';
@@ -44,6 +46,7 @@ export class StreamQueue<State> {
   private readonly queued: Record<Priority, QueuedCommand<State>[]> = { first: [], last: [] };
   private loaded: StreamState<State> | undefined;
   private contendedUntilMs = 0;
+  private damagedUntilMs = 0;
 
   constructor(
     private readonly stream: string,
@@ -52,6 +55,9 @@ export class StreamQueue<State> {
   ) {}
 
   push(command: QueuedCommand<State>, priority: Priority): void {
+    if (this.damagedUntilMs > 0 && this.parts.clock.nowMs() < this.damagedUntilMs) {
+      return command.reject(new RefusalError(LOG_DAMAGED));
+    }
     if (this.queued[priority].length >= MAX_QUEUED[priority]) {
       return command.reject(new RefusalError(QUEUE_FULL[priority]));
     }
@@ -71,7 +77,9 @@ export class StreamQueue<State> {
         first.unshift(...commands.slice(answers.length));
         for (const give of answers) give();
       } catch (cause) {
-        const refusal = cause instanceof BrokenChainError ? LOG_DAMAGED : STORE_UNAVAILABLE;
+        const isDamaged = cause instanceof BrokenChainError;
+        if (isDamaged) this.damagedUntilMs = this.parts.clock.nowMs() + RECHECK_DAMAGE_AFTER_MS;
+        const refusal = isDamaged ? LOG_DAMAGED : STORE_UNAVAILABLE;
         for (const command of commands) command.reject(new RefusalError(refusal, { cause }));
       }
     }

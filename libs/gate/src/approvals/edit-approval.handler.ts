@@ -2,7 +2,7 @@ import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { notFound, Refusal } from '#libs/kernel';
 import { type Caller, Tenants } from '#libs/tenant';
 import type { GateState } from '../gate.state.js';
-import { contextFor, runTool } from '../tools/run-tool.js';
+import { contextFor, runPreview } from '../tools/run-tool.js';
 import { ToolCatalog } from '../tools/tool-catalog.js';
 import type { ApprovalView } from './approval.view.js';
 import { Inbox } from './inbox.js';
@@ -43,7 +43,7 @@ export class EditApprovalHandler implements ICommandHandler<EditApproval> {
     const { reason, idempotencyKey: _, ...args } = parsed;
     if (tool.fixedArgs.some((name) => args[name] !== approval.args[name])) return TARGET_CHANGED;
     const context = contextFor(caller.tenantId, state, approval.keyId);
-    const proposal = await runTool(tool.name, () => tool.preview(args, context));
+    const proposal = await runPreview(tool, args, context);
     if (proposal instanceof Refusal) return proposal;
 
     const note = reason === approval.reason ? null : reason;

@@ -1,5 +1,5 @@
-import { memberMay } from '#libs/identity';
-import { accept, type Decision, type Recorded } from '#libs/kernel';
+import { memberMay, usableKey } from '#libs/identity';
+import { accept, type Decision, type Recorded, Refusal } from '#libs/kernel';
 import { endReservation } from '#libs/ledger';
 import type { GateState } from '../gate.state.js';
 import { whyAsk } from '../policy/allowance.rules.js';
@@ -49,6 +49,12 @@ export function lapse(
   if (!approval.decision) return undefined;
   const { memberId } = approval.decision;
   if (memberId === null) {
+    if (usableKey(state, approval.keyId, nowMs) instanceof Refusal) {
+      return cancel(
+        'key_expired',
+        'The key expired before it was sent, and no person approved it.',
+      );
+    }
     const reason = whyAsk(state, approval.id, approval.proposal, nowMs);
     if (!reason) return undefined;
     return cancel('allowance_withdrawn', `The allowance no longer covers it. ${reason}`);

@@ -1,7 +1,9 @@
 import { Map } from 'immutable';
 import {
+  addedThisSpan,
   DAY_MS,
   emptyWindow,
+  forget,
   MINUTE_MS,
   recall,
   type Recorded,
@@ -13,20 +15,23 @@ import type { ApprovalEvent, WriteIdentity } from './approval.events.js';
 import type { Approval } from './approval.rules.js';
 
 const SUCCESS_REPEATS_FOR_MS = 10 * MINUTE_MS;
+// Repeats are free, so nothing else bounds how many of these a looping agent leaves in the state.
+const MAX_IDEMPOTENCY_KEYS_A_DAY = 10_000;
 
 /** Enough memory to tell a repeated call from a new write. */
 export interface Repeats {
   readonly openByFingerprint: Map<string, string>;
   readonly successByFingerprint: Window<{ approvalId: string; targets: readonly string[] }>;
   readonly lastSuccessByTarget: Window<string>;
-  readonly byIdempotencyKey: Window<{ approvalId: string; fingerprint: string }>;
+  /** By API key, and then by idempotency key. */
+  readonly firstUses: Map<string, Window<{ approvalId: string; fingerprint: string }>>;
 }
 
 export const NO_REPEATS: Repeats = {
   openByFingerprint: Map(),
   successByFingerprint: emptyWindow(SUCCESS_REPEATS_FOR_MS),
   lastSuccessByTarget: emptyWindow(SUCCESS_REPEATS_FOR_MS),
-  byIdempotencyKey: emptyWindow(DAY_MS),
+  firstUses: Map(),
 };
 
 const KEY_REUSED = new Refusal(
@@ -35,14 +40,25 @@ const KEY_REUSED = new Refusal(
   'idempotencyKey: was used in the last day with other arguments. Use a new one for a new write.',
 );
 
+const TOO_MANY_KEYS = new Refusal(
+  429,
+  'too_many_idempotency_keys',
+  `idempotencyKey: an API key may use ${MAX_IDEMPOTENCY_KEYS_A_DAY} a day. Keep the same one ` +
+    'when you retry, or leave it out.',
+);
+
 /** The id of the approval that this call repeats, if any. */
 export function findRepeat(
   repeats: Repeats,
   { keyId, fingerprint, idempotencyKey }: WriteIdentity,
   nowMs: number,
 ): string | Refusal | undefined {
-  const first = idempotencyKey && recall(repeats.byIdempotencyKey, keyId + idempotencyKey, nowMs);
-  if (first) return first.fingerprint === fingerprint ? first.approvalId : KEY_REUSED;
+  const firstUses = repeats.firstUses.get(keyId);
+  if (idempotencyKey !== undefined && firstUses) {
+    const first = recall(firstUses, idempotencyKey, nowMs);
+    if (first) return first.fingerprint === fingerprint ? first.approvalId : KEY_REUSED;
+    if (addedThisSpan(firstUses, nowMs) >= MAX_IDEMPOTENCY_KEYS_A_DAY) return TOO_MANY_KEYS;
+  }
   const open = repeats.openByFingerprint.get(fingerprint);
   if (open) return open;
   const success = recall(repeats.successByFingerprint, fingerprint, nowMs);
@@ -59,11 +75,13 @@ export function rememberIdempotencyKey(
   atMs: number,
 ): Repeats {
   if (idempotencyKey === undefined) return repeats;
-  const name = keyId + idempotencyKey;
+  const known = repeats.firstUses.get(keyId) ?? emptyWindow(DAY_MS);
   // Its day runs from the first use, however often it is repeated.
-  if (recall(repeats.byIdempotencyKey, name, atMs)) return repeats;
-  const first = { approvalId, fingerprint };
-  return { ...repeats, byIdempotencyKey: remember(repeats.byIdempotencyKey, name, first, atMs) };
+  if (recall(known, idempotencyKey, atMs)) return repeats;
+  const firstUses = repeats.firstUses
+    .filter(({ rotatedAtMs }) => atMs - rotatedAtMs < 2 * DAY_MS)
+    .set(keyId, remember(known, idempotencyKey, { approvalId, fingerprint }, atMs));
+  return { ...repeats, firstUses };
 }
 
 export function evolveRepeats(
@@ -75,6 +93,14 @@ export function evolveRepeats(
   if (type === 'ApprovalRequested') {
     const openByFingerprint = repeats.openByFingerprint.set(fingerprint, approvalId);
     return rememberIdempotencyKey({ ...repeats, openByFingerprint }, approval, approvalId, atMs);
+  }
+  if (type === 'ExecutionSending') {
+    // From here on, an earlier success may no longer be what the platform shows.
+    const lastSuccessByTarget = proposal.targets.reduce(
+      forget<string>,
+      repeats.lastSuccessByTarget,
+    );
+    return { ...repeats, lastSuccessByTarget };
   }
   if (type !== 'ApprovalEnded') return repeats;
   const ended = { ...repeats, openByFingerprint: repeats.openByFingerprint.delete(fingerprint) };

@@ -27,6 +27,7 @@ import type {
   StoredProposal,
   WriteIdentity,
 } from './approval.events.js';
+import { isWaiting } from './approval.rules.js';
 import { blockerOf } from './approvals.state.js';
 import { findRepeat } from './repeats.rules.js';
 
@@ -41,7 +42,7 @@ const FROZEN = new Refusal(
 const TOO_MANY_PENDING = new Refusal(
   429,
   'too_many_pending',
-  `A key may have ${MAX_PENDING_PER_KEY} approvals pending, and a tenant ${MAX_OPEN_PER_TENANT} ` +
+  `A key may have ${MAX_PENDING_PER_KEY} approvals waiting, and a tenant ${MAX_OPEN_PER_TENANT} ` +
     'open. Wait for decisions, or withdraw some with cancel_approval.',
 );
 
@@ -57,9 +58,7 @@ export const toStored = ({ basis, preview, ...rest }: Proposal): StoredProposal 
 
 function isOverLimit({ approvals: { open } }: GateState, keyId: string): boolean {
   if (open.size < MAX_PENDING_PER_KEY) return false;
-  const pending = open.count(
-    (approval) => approval.keyId === keyId && approval.status === 'pending',
-  );
+  const pending = open.count((approval) => approval.keyId === keyId && isWaiting(approval));
   return pending >= MAX_PENDING_PER_KEY || open.size >= MAX_OPEN_PER_TENANT;
 }
 

@@ -98,7 +98,8 @@ export const edit = (state: GateState, actor: Actor, change: Edit, nowMs: number
     const refusal = whyNotOpenTo(approval, version);
     if (refusal) return refuse(refusal);
     const targets = new Set(approval.proposal.targets);
-    if (!proposal.targets.every((target) => targets.has(target))) return refuse(TARGET_CHANGED);
+    const isWithin = proposal.targets.every((target) => targets.has(target));
+    if (!isWithin || proposal.lane !== approval.proposal.lane) return refuse(TARGET_CHANGED);
     const before = approval.proposal;
     const isSame =
       digestOf([args, proposal.plan, proposal.basisDigest]) ===

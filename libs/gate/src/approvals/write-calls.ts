@@ -2,13 +2,14 @@ import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { Decided } from '#libs/event-store';
 import type { AgentCaller } from '#libs/identity';
-import { digestOf, Refusal, SECOND_MS } from '#libs/kernel';
+import { Clock, digestOf, Refusal, SECOND_MS } from '#libs/kernel';
 import { Tenants } from '#libs/tenant';
 import { failCall } from '../calls/call.rules.js';
 import type { GateState } from '../gate.state.js';
-import { contextFor, runTool } from '../tools/run-tool.js';
+import { contextFor, runPreview } from '../tools/run-tool.js';
 import type { CallableWriteTool, WriteArgs } from '../tools/tool-catalog.js';
 import type { ApprovalView } from './approval.view.js';
+import { whyHeld } from './ending.rules.js';
 import { Inbox } from './inbox.js';
 import { acceptWrite, requestApproval, toStored, type WriteRequest } from './request.rules.js';
 
@@ -17,9 +18,12 @@ const ANSWER_WITHIN_MS = 24 * SECOND_MS;
 
 type Requested = Decided<GateState, string>;
 
-function isRunningUnasked({ approvals }: GateState, approvalId: string): boolean {
-  const approval = approvals.open.get(approvalId);
-  return approval?.decision?.memberId === null && approval.status !== 'unknown';
+/** An allowance granted it, and nothing keeps it from ending by then. */
+function mayEndUnasked(state: GateState, approvalId: string, byMs: number): boolean {
+  const approval = state.approvals.open.get(approvalId);
+  if (approval?.decision?.memberId !== null) return false;
+  if (approval.status !== 'approved') return approval.status === 'executing';
+  return !whyHeld(state, approval) && (approval.dueAtMs ?? 0) < byMs;
 }
 
 /** Turns a call to a write tool into an approval. It previews, and can never execute. */
@@ -30,6 +34,7 @@ export class WriteCalls {
   constructor(
     private readonly tenants: Tenants<GateState>,
     private readonly inbox: Inbox,
+    private readonly clock: Clock,
   ) {}
 
   async propose(
@@ -38,7 +43,7 @@ export class WriteCalls {
     tool: CallableWriteTool,
     allArgs: WriteArgs,
   ): Promise<ApprovalView | Refusal> {
-    const startedMs = performance.now();
+    const answerByMs = this.clock.nowMs() + ANSWER_WITHIN_MS;
     const { reason, idempotencyKey, ...args } = allArgs;
     const keyId = caller.actor.id;
     const fingerprint = digestOf([keyId, tool.name, args]);
@@ -52,8 +57,8 @@ export class WriteCalls {
     const latest = await this.tenants.waitFor(
       caller.tenantId,
       state,
-      (current) => !isRunningUnasked(current, approvalId),
-      ANSWER_WITHIN_MS - (performance.now() - startedMs),
+      (current) => !mayEndUnasked(current, approvalId, answerByMs),
+      answerByMs - this.clock.nowMs(),
     );
     return this.inbox.find(caller, latest, approvalId);
   }
@@ -81,7 +86,7 @@ export class WriteCalls {
     if (reply instanceof Refusal || typeof reply === 'string') return { ...accepted, reply };
 
     const context = contextFor(caller.tenantId, accepted.state, request.keyId);
-    const previewed = await runTool(tool.name, () => tool.preview(request.write.args, context));
+    const previewed = await runPreview(tool, request.write.args, context);
     const proposal = previewed instanceof Refusal ? previewed : toStored(previewed);
     const approvalId = randomUUID();
     const requested = await this.tenants.decide(caller, (state, nowMs) =>

@@ -7,7 +7,7 @@ import { shorten } from '../approvals/shorten.rules.js';
 import { WriteCalls } from '../approvals/write-calls.js';
 import type { GateState } from '../gate.state.js';
 import { contextFor, runTool } from '../tools/run-tool.js';
-import { type CallableTool, ToolCatalog } from '../tools/tool-catalog.js';
+import { type CallableTool, ToolCatalog, type WriteArgs } from '../tools/tool-catalog.js';
 import { acceptCall, type CallRequest, completeCall, failCall, refuseCall } from './call.rules.js';
 import { UnpaidCallLimits } from './unpaid-call-limits.js';
 
@@ -57,9 +57,13 @@ export class CallToolHandler implements ICommandHandler<CallTool> {
     const tool = this.catalog.find(toolName);
     const limited = await this.limits.admit(caller.actor.id, tool?.price === 'free');
     if (limited) return limited;
-    const outcome = await this.call(caller, tool, input);
+    const args = tool ? tool.parse(input) : UNKNOWN_TOOL;
+    const outcome = await this.call(caller, tool, args, input);
     if (outcome instanceof Refusal && outcome.status !== 401) {
-      await this.limits.noteUnpaid(caller.actor.id);
+      await this.limits.noteWasted(
+        caller.actor.id,
+        args instanceof Refusal ? storable(input) : args,
+      );
     }
     return outcome;
   }
@@ -67,30 +71,31 @@ export class CallToolHandler implements ICommandHandler<CallTool> {
   private async call(
     agent: AgentCaller,
     tool: CallableTool | undefined,
+    args: JsonObject | Refusal,
     input: unknown,
   ): Promise<ToolResult | Refusal> {
     const callId = randomUUID();
     const caller = { ...agent, cause: `call:${callId}` };
     const keyId = caller.actor.id;
-    const refuse = async (problem: Refusal): Promise<Refusal> => {
+    if (!tool || args instanceof Refusal) {
       const request = { callId, keyId, tool: tool ?? NO_TOOL, args: storable(input) };
-      const rule = (state: GateState, nowMs: number): ReturnType<typeof refuseCall> =>
-        refuseCall(state, request, problem, nowMs);
-      return (await this.tenants.decide(caller, rule, 'last')).reply;
-    };
-    if (!tool) return refuse(UNKNOWN_TOOL);
+      const problem = args instanceof Refusal ? args : UNKNOWN_TOOL;
+      const refused = await this.tenants.decide(
+        caller,
+        (state, nowMs) => refuseCall(state, request, problem, nowMs),
+        'last',
+      );
+      return refused.reply;
+    }
     if (tool.tier === 'read') {
-      const args = tool.parse(input);
-      if (args instanceof Refusal) return refuse(args);
       return this.read(caller, { callId, keyId, tool, args }, (state) =>
         tool.run(args, contextFor(caller.tenantId, state, keyId)),
       );
     }
-    const args = tool.parse(input);
-    if (args instanceof Refusal) return refuse(args);
-    const approval = await this.writes.propose(caller, callId, tool, args);
+    const approval = await this.writes.propose(caller, callId, tool, args as WriteArgs);
     if (approval instanceof Refusal) return approval;
-    if (approval.callId !== callId) await this.limits.noteUnpaid(keyId);
+    const isRepeat = approval.callId !== callId;
+    await (isRepeat ? this.limits.noteWasted(keyId, args) : this.limits.noteProposed(keyId, args));
     return resultOf(shorten(approval));
   }
 

@@ -1,35 +1,69 @@
 import { Injectable } from '@nestjs/common';
-import { RateLimiterMemory, type RateLimiterRes } from 'rate-limiter-flexible';
+import { RateLimiterMemory } from 'rate-limiter-flexible';
 import { Refusal, SECOND_MS } from '#libs/kernel';
 import { GateOptions } from '../gate.options.js';
 
-function slowDown(what: string, { msBeforeNext }: RateLimiterRes): Refusal {
-  const seconds = Math.ceil(msBeforeNext / SECOND_MS);
-  const message = `This key has made too many ${what} calls. Wait ${seconds} seconds.`;
-  return new Refusal(429, 'rate_limited', message, seconds);
+// A day's budget is this many minutes at the full rate: room for bursts, but not for a loop.
+const BUSY_MINUTES_A_DAY = 30;
+const CHARACTERS_PER_POINT = 1_024;
+
+class Budget {
+  private readonly windows: RateLimiterMemory[];
+
+  constructor(
+    private readonly kind: string,
+    perMinute: number,
+  ) {
+    this.windows = [
+      new RateLimiterMemory({ points: perMinute * BUSY_MINUTES_A_DAY, duration: 24 * 60 * 60 }),
+      new RateLimiterMemory({ points: perMinute, duration: 60 }),
+    ];
+  }
+
+  async whySpent(keyId: string): Promise<Refusal | undefined> {
+    for (const window of this.windows) {
+      const used = await window.get(keyId);
+      if (used?.remainingPoints !== 0) continue;
+      const seconds = Math.ceil(used.msBeforeNext / SECOND_MS);
+      const message = `This key has made too many ${this.kind} calls. Wait ${seconds} seconds.`;
+      return new Refusal(429, 'rate_limited', message, seconds);
+    }
+    return undefined;
+  }
+
+  async spend(keyId: string, points: number): Promise<void> {
+    if (points > 0) await Promise.all(this.windows.map((window) => window.penalty(keyId, points)));
+  }
 }
 
-/** The balance bounds paid calls. These limits keep free and refused ones from filling the log. */
+const pointsForSize = (input: unknown): number =>
+  Math.floor(JSON.stringify(input ?? null).length / CHARACTERS_PER_POINT);
+
+/** The balance bounds paid calls. These limits keep all others from filling the log. */
 @Injectable()
 export class UnpaidCallLimits {
-  private readonly free: RateLimiterMemory;
-  private readonly refused: RateLimiterMemory;
+  private readonly free: Budget;
+  private readonly wasted: Budget;
 
-  constructor({ unpaidCallsPerMinute: points }: GateOptions) {
-    this.free = new RateLimiterMemory({ points, duration: 60 });
-    this.refused = new RateLimiterMemory({ points, duration: 60 });
+  constructor({ unpaidCallsPerMinute }: GateOptions) {
+    this.free = new Budget('free', unpaidCallsPerMinute);
+    this.wasted = new Budget('refused, repeated or very large', unpaidCallsPerMinute);
   }
 
   async admit(keyId: string, isFree: boolean): Promise<Refusal | undefined> {
-    const refused = await this.refused.get(keyId);
-    if (refused?.remainingPoints === 0) return slowDown('refused or repeated', refused);
-    if (!isFree) return undefined;
-    const free = await this.free.penalty(keyId);
-    return free.consumedPoints > this.free.points ? slowDown('free', free) : undefined;
+    const refusal =
+      (await this.wasted.whySpent(keyId)) ?? (isFree ? await this.free.whySpent(keyId) : undefined);
+    if (isFree && !refusal) await this.free.spend(keyId, 1);
+    return refusal;
   }
 
-  /** For a call that turned out to cost nothing. */
-  async noteUnpaid(keyId: string): Promise<void> {
-    await this.refused.penalty(keyId);
+  /** For a call that was refused or was a repeat, with the arguments that were logged. */
+  noteWasted(keyId: string, args: unknown): Promise<void> {
+    return this.wasted.spend(keyId, 1 + pointsForSize(args));
+  }
+
+  /** A proposal is free too if it is then cancelled, so its size counts. */
+  noteProposed(keyId: string, args: unknown): Promise<void> {
+    return this.wasted.spend(keyId, pointsForSize(args));
   }
 }

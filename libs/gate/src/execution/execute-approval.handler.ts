@@ -1,11 +1,13 @@
 import { randomUUID } from 'node:crypto';
+import { setTimeout } from 'node:timers/promises';
 import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import type { Rule } from '#libs/event-store';
 import { Clock, type Json, Refusal, SECOND_MS } from '#libs/kernel';
-import { Tenants } from '#libs/tenant';
+import { type Caller, Tenants } from '#libs/tenant';
 import { whatWasSent } from '../approvals/approval.rules.js';
 import { GateOptions } from '../gate.options.js';
 import type { GateState } from '../gate.state.js';
-import { contextFor, runTool } from '../tools/run-tool.js';
+import { contextFor, runPreview, runTool } from '../tools/run-tool.js';
 import type { SendOutcome, ToolContext, WriteTool } from '../tools/tool.js';
 import {
   claimExecution,
@@ -16,6 +18,9 @@ import {
 import { ExecuteApproval } from './execution.sagas.js';
 import { ReconcileApprovalHandler } from './reconcile-approval.handler.js';
 import { Whitelist } from './whitelist.js';
+
+// Each try includes the runner's own resends, so together they last about a minute.
+const MAX_RECORDING_TRIES = 10;
 
 const NOT_WHITELISTED = new Refusal(
   403,
@@ -44,20 +49,32 @@ export class ExecuteApprovalHandler implements ICommandHandler<ExecuteApproval> 
 
     const tool = this.whitelist.find(approval.tool);
     const context = contextFor(caller.tenantId, claimed.state, approval.keyId);
-    const live = tool
-      ? await runTool(tool.name, () => tool.preview(approval.args, context, approval.proposal.plan))
-      : NOT_WHITELISTED;
-    const read = { live, atMs: this.clock.nowMs() };
+    const atMs = this.clock.nowMs();
+    const { args, proposal } = approval;
+    const live = tool ? await runPreview(tool, args, context, proposal.plan) : NOT_WHITELISTED;
     const { reply: sendByMs, state: committed } = await this.tenants.decide(
       caller,
-      (state, nowMs) => commitToSending(state, claim, read, this.options.sendTimeoutMs, nowMs),
+      (state, nowMs) =>
+        commitToSending(state, claim, { live, atMs }, this.options.sendTimeoutMs, nowMs),
     );
     const sending = committed.approvals.open.get(approvalId);
     if (typeof sendByMs !== 'number' || !sending || !tool) return;
 
     const sent = await this.send(tool, whatWasSent(sending).plan, context, sendByMs);
     if (sent.outcome === 'unknown') return this.reconciler.check(caller, approvalId, sent.message);
-    await this.tenants.command(caller, (state, nowMs) => recordOutcome(state, claim, sent, nowMs));
+    await this.insist(caller, (state, nowMs) => recordOutcome(state, claim, sent, nowMs));
+  }
+
+  /** Only this process knows the outcome, so it outwaits a short outage of the store. */
+  private async insist(caller: Caller, rule: Rule<GateState, undefined>): Promise<void> {
+    for (let tries = 1; ; tries++) {
+      try {
+        return await this.tenants.command(caller, rule);
+      } catch (error) {
+        if (tries >= MAX_RECORDING_TRIES) throw error;
+        await setTimeout(SECOND_MS);
+      }
+    }
   }
 
   private async send(

@@ -16,6 +16,7 @@ import type { GateState } from '../gate.state.js';
 import type { Landing, Recheck, SendOutcome } from '../tools/tool.js';
 
 export const SEND_WITHIN_MS = 5 * SECOND_MS;
+const LIVE_READ_LASTS_MS = 15 * SECOND_MS;
 // A lease can be short, since losing a claim before `sending` only costs the read that it made.
 const LEASE_MS = { first: 4 * SECOND_MS, most: 2 * MINUTE_MS };
 const RETRY_MS = { first: 250, most: 10 * MINUTE_MS };
@@ -88,7 +89,7 @@ export function claimExecution(
   });
 }
 
-/** A second preview, and when it came back. */
+/** A second preview, and when it began. */
 export interface LiveRead {
   readonly live: Recheck | Refusal;
   readonly atMs: number;
@@ -101,7 +102,7 @@ function stoppedByLiveState(
   nowMs: number,
 ): ApprovalEvent | undefined {
   // After a pause or a store outage, the read no longer says what a write would overwrite.
-  if (nowMs - atMs > SEND_WITHIN_MS) {
+  if (nowMs - atMs > LIVE_READ_LASTS_MS) {
     return retryLater(approval, 'The live values must be read again.', nowMs);
   }
   if (live instanceof Refusal) {
@@ -189,19 +190,27 @@ export function recordCheck(
 ): Decision<ApprovalEvent> {
   const approval = claimed(state, claim);
   if (!approval?.claim?.settleAtMs) return accept();
-  if (landing) {
+  const { settleAtMs, checks } = approval.claim;
+  // Until then, a sender that is still alive may yet report the outcome, or take its next step.
+  const isSenderDone = lostReply !== undefined || nowMs >= settleAtMs;
+  // A target that still shows its old value is proven neither way.
+  const isProven = !landing?.unappliedTargets?.length && (isSenderDone || !landing?.shortfall);
+  if (landing && isProven) {
     const message = 'The reply was lost, but the platform shows the new value.';
     return accept(succeeded(state, approval, landing, 'verified', message));
   }
   // Another node has just recorded the same check.
   if (lostReply === undefined && nowMs < (approval.dueAtMs ?? Infinity)) return accept();
-  const { settleAtMs, checks } = approval.claim;
-  // Until `settleAtMs`, a sender that is still alive may yet report the outcome.
-  const isUnknown = approval.status === 'unknown' || lostReply !== undefined || nowMs >= settleAtMs;
+  const isUnknown = approval.status === 'unknown' || isSenderDone;
   const nextMs = nowMs + backOffMs(CHECK_MS, checks);
   const whileUnknownMs = checks + 1 < MAX_CHECKS ? nextMs : null;
   const checkAtMs = isUnknown ? whileUnknownMs : Math.min(nextMs, settleAtMs);
-  const message = cleanText(lostReply ?? approval.setback ?? 'No reply was recorded.');
+  const message = cleanText(
+    (landing && `So far: ${landing.shortfall}`) ??
+      lostReply ??
+      approval.setback ??
+      'No reply was recorded.',
+  );
   const data = { approvalId: approval.id, isUnknown, message, checkAtMs };
   return accept({ type: 'ExecutionUnconfirmed', data });
 }

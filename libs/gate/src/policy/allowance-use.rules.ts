@@ -2,10 +2,10 @@ import {
   DAY_MS,
   emptyWindow,
   forget,
-  type Money,
   recall,
   type Recorded,
   remember,
+  toMicros,
   type Window,
 } from '#libs/kernel';
 import type { ApprovalEvent } from '../approvals/approval.events.js';
@@ -20,7 +20,7 @@ interface Drift {
 
 /** What earlier writes mean for the next one that wants to run unasked. */
 export interface AllowanceUse {
-  readonly exposureByApproval: Window<Money>;
+  readonly exposureByApproval: Window<{ readonly currency: string; readonly micros: bigint }>;
   readonly driftByTarget: Window<Drift>;
   readonly objectionByTarget: Window<'rejected' | 'edited'>;
 }
@@ -79,9 +79,10 @@ export function evolveAllowanceUse(
   const { exposureByApproval } = use;
   const { exposure } = approval.proposal.preview;
   if (type === 'ApprovalGranted' && data.memberId === null && exposure) {
+    const used = { currency: exposure.currency, micros: toMicros(exposure.amount) };
     return {
       ...use,
-      exposureByApproval: remember(exposureByApproval, approval.id, exposure, atMs),
+      exposureByApproval: remember(exposureByApproval, approval.id, used, atMs),
     };
   }
   if (type === 'ApprovalEdited') return afterObjection(use, approval, 'edited', atMs);

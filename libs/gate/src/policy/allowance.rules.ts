@@ -4,18 +4,30 @@ import type { GateState } from '../gate.state.js';
 import type { Step } from '../tools/tool.js';
 import { type AllowanceUse, baselineOf } from './allowance-use.rules.js';
 
+type Exposures = AllowanceUse['exposureByApproval'];
+
+// A memo: one pass over many waiting writes asks for the same totals once for each of them.
+const lastTotals = new WeakMap<Exposures, { nowMs: number; byCurrency: Map<string, bigint> }>();
+
+function totalsOf(exposures: Exposures, nowMs: number): Map<string, bigint> {
+  const known = lastTotals.get(exposures);
+  if (known?.nowMs === nowMs) return known.byCurrency;
+  const byCurrency = new Map<string, bigint>();
+  for (const [, { currency, micros }] of recallAll(exposures, nowMs)) {
+    byCurrency.set(currency, (byCurrency.get(currency) ?? 0n) + micros);
+  }
+  lastTotals.set(exposures, { nowMs, byCurrency });
+  return byCurrency;
+}
+
 function usedByOthersMicros(
-  use: AllowanceUse,
+  { exposureByApproval }: AllowanceUse,
   approvalId: string,
   currency: string,
   nowMs: number,
 ): bigint {
-  let usedMicros = 0n;
-  for (const [id, exposure] of recallAll(use.exposureByApproval, nowMs)) {
-    if (id !== approvalId && exposure.currency === currency)
-      usedMicros += toMicros(exposure.amount);
-  }
-  return usedMicros;
+  const ownMicros = recall(exposureByApproval, approvalId, nowMs)?.micros ?? 0n;
+  return (totalsOf(exposureByApproval, nowMs).get(currency) ?? 0n) - ownMicros;
 }
 
 function driftsTooFar(use: AllowanceUse, step: Step, percent: number, nowMs: number): boolean {

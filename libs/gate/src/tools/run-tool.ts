@@ -1,8 +1,8 @@
 import { Logger } from '@nestjs/common';
-import { Refusal, RefusalError } from '#libs/kernel';
+import { findUnstorable, type Json, type JsonObject, Refusal, RefusalError } from '#libs/kernel';
 import { ABANDONED, TOOL_TIMEOUT_MS } from '../calls/call.rules.js';
 import type { GateState } from '../gate.state.js';
-import type { ToolContext } from './tool.js';
+import type { Recheck, ToolContext, WriteTool } from './tool.js';
 
 const TOOL_FAULT = new Refusal(
   500,
@@ -38,3 +38,19 @@ export function runTool<Result>(
     Promise.resolve().then(run).then(finish, fail);
   });
 }
+
+/** Shown text is cleaned before it is stored. A plan is sent as it is, so it must be clean already. */
+export const runPreview = (
+  tool: Pick<WriteTool, 'name' | 'preview'>,
+  args: JsonObject,
+  context: ToolContext,
+  approved?: Json,
+): Promise<Recheck | Refusal> =>
+  runTool(tool.name, async () => {
+    const proposal = await tool.preview(args, context, approved);
+    if (proposal instanceof Refusal) return proposal;
+    const { plan, lane, targets, steps } = proposal;
+    const unstorable = findUnstorable({ plan, lane, targets, steps });
+    if (unstorable) throw new Error(`The proposal cannot be stored. ${unstorable}`);
+    return proposal;
+  });

@@ -67,8 +67,8 @@ export class AuthController {
     @Req() request: FastifyRequest,
     @Body({ schema: loginSchema }) body: z.infer<typeof loginSchema>,
   ): Promise<Session> {
-    const membership = await this.throttle.signIn(body.email, request.ip, () =>
-      this.sessions.authenticate(body.email, body.password, body.tenantId),
+    const membership = await this.throttle.signIn(body.email, request.ip, (onWrong) =>
+      this.sessions.authenticate(body.email, body.password, body.tenantId, onWrong),
     );
     return this.sessions.open(orThrow(membership));
   }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { hash } from '@node-rs/argon2';
-import { Database, lockUntilCommit, type Sql } from '#libs/database';
+import { Database, lockUntilCommit } from '#libs/database';
 import type { Rule } from '#libs/event-store';
 import { accept, Clock, orThrow, Refusal, RefusalError } from '#libs/kernel';
 import { Tenants } from '#libs/tenant';
@@ -63,13 +63,15 @@ export class Enrolment {
         const token = await tokens.useUp(signup.setupToken ?? '', this.clock.nowMs());
         if (!token || !isFirst) throw new RefusalError(SIGNUP_CLOSED);
       }
-      if ((await logins.withEmail(login.email)).length > 0) throw new RefusalError(EMAIL_TAKEN);
+      // Invited logins do not count: any tenant could make one, and so keep a stranger out.
+      if (await logins.hasFounded(login.email)) throw new RefusalError(EMAIL_TAKEN);
       const created: AccessEvent = {
         type: 'TenantCreated',
         data: { name: signup.tenantName, ownerId: login.memberId },
       };
       const opening = orThrow(this.openingBalance.events(signup.currency, isFirst));
-      return this.admit(sql, login, requestId, () => accept(created, ...opening));
+      await logins.add(login, true);
+      return this.admit(login, requestId, () => accept(created, ...opening));
     });
   }
 
@@ -91,21 +93,20 @@ export class Enrolment {
         await logins.remove(memberId);
       }
       await new Tokens(sql, 'invitation').discard(invitationId);
-      return this.admit(sql, login, requestId, (state, nowMs) =>
+      await logins.add(login, false);
+      return this.admit(login, requestId, (state, nowMs) =>
         join(state, invitationId, login.memberId, nowMs),
       );
     });
   }
 
-  /** The login commits only after its event, so a refusal or a crash leaves the address free. */
+  /** Runs inside the login's transaction, so a refusal or a crash leaves the address free. */
   private async admit(
-    sql: Sql,
     login: Login,
     requestId: string,
     rule: Rule<WithAccess, undefined>,
   ): Promise<Membership> {
     const { tenantId, memberId } = login;
-    await new Logins(sql).add(login);
     const actor = { type: 'member', id: memberId } as const;
     await this.tenants.command({ tenantId, actor, cause: `request:${requestId}` }, rule);
     return { tenantId, memberId };

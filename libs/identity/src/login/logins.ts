@@ -17,10 +17,11 @@ export interface Login {
 export class Logins {
   constructor(private readonly sql: Sql) {}
 
-  async add({ memberId, tenantId, email, passwordHash }: Login): Promise<void> {
+  async add({ memberId, tenantId, email, passwordHash }: Login, isFounder: boolean): Promise<void> {
     await this.sql.query(
-      'INSERT INTO logins (member_id, tenant_id, email, password_hash) VALUES ($1, $2, $3, $4)',
-      [memberId, tenantId, email, passwordHash],
+      `INSERT INTO logins (member_id, tenant_id, email, password_hash, is_founder)
+       VALUES ($1, $2, $3, $4, $5)`,
+      [memberId, tenantId, email, passwordHash, isFounder],
     );
   }
 
@@ -33,7 +34,7 @@ export class Logins {
       `SELECT member_id AS "memberId", tenant_id AS "tenantId", email,
          password_hash AS "passwordHash"
        FROM logins WHERE email = $1 AND ($2::text IS NULL OR tenant_id = $2)
-       ORDER BY created_at LIMIT ${MAX_LOGINS_TRIED}`,
+       ORDER BY is_founder DESC, created_at LIMIT ${MAX_LOGINS_TRIED}`,
       [email, tenantId],
     );
   }
@@ -44,6 +45,11 @@ export class Logins {
       [tenantId],
     );
     return new Map(rows.map((row) => [row.member_id, row.email]));
+  }
+
+  async hasFounded(email: string): Promise<boolean> {
+    const query = 'SELECT 1 FROM logins WHERE email = $1 AND is_founder';
+    return (await this.sql.query(query, [email])).length > 0;
   }
 
   async isEmpty(): Promise<boolean> {

@@ -54,13 +54,17 @@ export class Sessions {
   async authenticate(
     email: string,
     password: string,
-    tenantId?: string,
+    tenantId: string | undefined,
+    onWrongPassword: () => void,
   ): Promise<Membership | Refusal> {
     const logins = await this.logins.withEmail(email, tenantId);
     if (logins.length === 0) await verify(await this.decoyHash, password);
     const matches: (Membership & { tenantName: string | null })[] = [];
     for (const { passwordHash, ...login } of logins) {
-      if (!(await verify(passwordHash, password))) continue;
+      if (!(await verify(passwordHash, password))) {
+        onWrongPassword();
+        continue;
+      }
       const { roles, tenantName } = (await this.tenants.read(login.tenantId)).access;
       if (roles.has(login.memberId)) matches.push({ ...login, tenantName });
     }
@@ -87,11 +91,13 @@ export class Sessions {
   }
 
   async refresh(refreshToken: string): Promise<Session> {
-    const subject = await this.refreshTokens.useUp(refreshToken, this.clock.nowMs());
+    const subject = await this.refreshTokens.find(refreshToken, this.clock.nowMs());
     if (!subject) throw new RefusalError(SESSION_ENDED);
     const { tenantId, subjectId: memberId } = subject;
     const { roles } = (await this.tenants.read(tenantId)).access;
-    if (!roles.has(memberId)) throw new RefusalError(SESSION_ENDED);
+    // Used up last, so that an outage of the store does not end the session.
+    const isFirstUse = await this.refreshTokens.useUp(refreshToken, this.clock.nowMs());
+    if (!isFirstUse || !roles.has(memberId)) throw new RefusalError(SESSION_ENDED);
     return this.open({ tenantId, memberId });
   }
 

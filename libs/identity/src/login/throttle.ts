@@ -41,7 +41,7 @@ export class Throttle {
   async signIn<Result>(
     email: string,
     address: string,
-    attempt: () => Promise<Result | Refusal>,
+    attempt: (onWrongPassword: () => void) => Promise<Result | Refusal>,
   ): Promise<Result | Refusal> {
     const counts: Count[] = [
       [this.byEmailAndAddress, sha256(`${email} ${address}`)],
@@ -57,8 +57,11 @@ export class Throttle {
       }
       return refusal;
     }
-    const outcome = await attempt();
-    if (!(outcome instanceof Refusal && outcome.status === 401)) await refund(counts);
+    let wasWrongForAnyLogin = false;
+    const outcome = await attempt(() => void (wasWrongForAnyLogin = true));
+    if (outcome instanceof Refusal && outcome.status === 401) return outcome;
+    // Opening one tenant's login must not hide a guess at another's under the same address.
+    await refund(counts.filter(([limiter]) => !wasWrongForAnyLogin || limiter !== this.byEmail));
     return outcome;
   }
 
