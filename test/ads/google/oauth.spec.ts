@@ -79,7 +79,7 @@ describe('renewing', () => {
   const list = () => rig.client().listCampaigns({ includeRemoved: false });
 
   it('keeps the refresh token when none comes back', async () => {
-    for (const _ of [1, 2]) {
+    for (let round = 0; round < 2; round++) {
       await rig.restartSandbox();
       expect(await list()).not.toEqual([]);
     }

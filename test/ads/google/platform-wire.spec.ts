@@ -44,7 +44,7 @@ afterEach(async () => {
 
 const keeper = {
   get: () => Promise.resolve(`token-${tokenNumber}`),
-  refused: () => void tokenNumber++,
+  refused: () => void (tokenNumber += 1),
 };
 
 const call = (scopes = ['account', 'project'], tokens = keeper) => ({
