@@ -2,6 +2,7 @@ import type { FastifyPluginCallback } from 'fastify';
 import type { Faults } from './control/faults.js';
 import type { Memory } from './memory.js';
 import type { VkAdsLimits } from './vk-ads/throttle.js';
+import type { YandexDirectOptions } from './yandex-direct/options.js';
 
 export interface EmulatorContext {
   readonly faults: Faults;
@@ -12,6 +13,7 @@ export interface EmulatorContext {
   readonly extraCampaigns?: number;
   /** Stricter rate limits than the defaults, which no ordinary use reaches. */
   readonly vkAdsLimits?: VkAdsLimits;
+  readonly yandexDirect?: YandexDirectOptions;
 }
 
 export interface Emulator {

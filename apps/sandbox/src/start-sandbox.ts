@@ -5,8 +5,9 @@ import type { EmulatorContext } from './emulator.js';
 import { googleAdsEmulator } from './google-ads/google-ads.emulator.js';
 import { Memory } from './memory.js';
 import { vkAdsEmulator } from './vk-ads/vk-ads.emulator.js';
+import { yandexDirectEmulator } from './yandex-direct/yandex-direct.emulator.js';
 
-const EMULATORS = [googleAdsEmulator, vkAdsEmulator];
+const EMULATORS = [googleAdsEmulator, yandexDirectEmulator, vkAdsEmulator];
 
 interface SandboxOptions extends Omit<EmulatorContext, 'faults' | 'memory'> {
   /** 0 picks a free port. */

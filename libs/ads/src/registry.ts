@@ -1,9 +1,10 @@
 import { googleAds } from './google-ads/google-ads.platform.js';
 import type { PlatformDefinition } from './port/platform.js';
 import { vkAds } from './vk-ads/vk-ads.platform.js';
+import { yandexDirect } from './yandex-direct/yandex-direct.platform.js';
 
 /** A new platform is its folder and one line here. */
-export const PLATFORMS: readonly PlatformDefinition[] = [googleAds, vkAds];
+export const PLATFORMS: readonly PlatformDefinition[] = [googleAds, yandexDirect, vkAds];
 
 export const PLATFORM_IDS = PLATFORMS.map(({ id }) => id);
 

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { Emulator, EmulatorContext } from '../emulator.js';
+import { acceptForms } from '../oauth.js';
 import { Failure, invalid } from './failure.js';
 import { reachCustomer } from './hierarchy.js';
 import { checkMutate } from './mutate.js';
@@ -78,11 +79,7 @@ function serveCall(
 }
 
 function addRoutes(app: FastifyInstance, oauth: OAuth, context: EmulatorContext): void {
-  app.addContentTypeParser(
-    'application/x-www-form-urlencoded',
-    { parseAs: 'string' },
-    (_request, body, done) => done(null, new URLSearchParams(body.toString())),
-  );
+  acceptForms(app);
   app.addHook('onRequest', (_request, reply, done) => {
     reply.header('request-id', randomBytes(16).toString('base64url'));
     done();

@@ -1,4 +1,5 @@
-import { hash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
+import { provesChallenge } from '../oauth.js';
 import { Failure } from './failure.js';
 import { seedWorld } from './seed.js';
 import type { World } from './world.js';
@@ -32,14 +33,6 @@ export const tokenExpired = (): Failure =>
   new Failure(401, 'The OAuth token has expired.', {
     errorCode: { authenticationError: 'OAUTH_TOKEN_EXPIRED' },
   });
-
-function provesChallenge(consent: URLSearchParams, verifier: string | null): boolean {
-  const challenge = consent.get('code_challenge');
-  if (challenge === null) return true;
-  if (!verifier || !/^[\w.~-]{43,128}$/.test(verifier)) return false;
-  const isHashed = consent.get('code_challenge_method') === 'S256';
-  return challenge === (isHashed ? hash('sha256', verifier, 'base64url') : verifier);
-}
 
 /** Each user has accounts that no other can reach. */
 export class OAuth {

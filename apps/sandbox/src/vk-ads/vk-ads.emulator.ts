@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { Emulator, EmulatorContext } from '../emulator.js';
+import { acceptForms } from '../oauth.js';
 import { addApiRoutes, PLATFORM, queryOf } from './api.routes.js';
 import { Failure, failure, notFound } from './failure.js';
 import { OAuth } from './oauth.js';
@@ -15,11 +16,7 @@ const answer = (reply: FastifyReply, { status, headers, body }: Failure): Fastif
   reply.code(status).headers(headers).send(body);
 
 function addPlumbing(app: FastifyInstance): void {
-  app.addContentTypeParser(
-    'application/x-www-form-urlencoded',
-    { parseAs: 'string' },
-    (_request, body, done) => done(null, new URLSearchParams(body.toString())),
-  );
+  acceptForms(app);
   app.addContentTypeParser('multipart/form-data', { parseAs: 'buffer' }, (_request, body, done) =>
     done(null, body),
   );

@@ -1,0 +1,181 @@
+import { z } from 'zod';
+import { dateOf, dayOf, HISTORY_DAYS, type Today, type Traffic, trafficOn } from '../traffic.js';
+import { Failure, flagField } from './protocol.js';
+import { type Campaign, type Client, groupsIn, type Keyword, partsIn } from './world.js';
+
+const VAT_FACTOR = 1.22;
+/** The Metrica goals, with each one's share of the conversions. Only orders bring revenue. */
+const GOALS: Readonly<Record<string, { share: number; hasRevenue: boolean }>> = {
+  20002: { share: 0.75, hasRevenue: true },
+  20003: { share: 0.25, hasRevenue: false },
+};
+const ID_FIELDS = ['CampaignId', 'AdGroupId', 'CriterionId'] as const;
+const DEPTHS = {
+  CAMPAIGN_PERFORMANCE_REPORT: 1,
+  ADGROUP_PERFORMANCE_REPORT: 2,
+  CRITERIA_PERFORMANCE_REPORT: 3,
+};
+
+export const definitionSchema = z.strictObject({
+  SelectionCriteria: z.strictObject({
+    DateFrom: z.iso.date(),
+    DateTo: z.iso.date(),
+    Filter: z
+      .tuple([
+        z.strictObject({
+          Field: z.literal('CampaignId'),
+          Operator: z.enum(['IN', 'EQUALS']),
+          Values: z.array(z.string()).min(1),
+        }),
+      ])
+      .optional(),
+  }),
+  Goals: z.array(z.string().regex(/^\d+$/)).min(1).max(10).optional(),
+  AttributionModels: z.array(z.enum(['LC', 'FCCD', 'LSCCD', 'AUTO'])).optional(),
+  FieldNames: z.array(
+    z.enum(['Date', ...ID_FIELDS, 'Impressions', 'Clicks', 'Cost', 'Conversions', 'Revenue']),
+  ),
+  ReportName: z.string().min(1),
+  ReportType: z.enum(Object.keys(DEPTHS) as (keyof typeof DEPTHS)[]),
+  DateRangeType: z.literal('CUSTOM_DATE'),
+  Format: z.literal('TSV'),
+  IncludeVAT: flagField,
+});
+
+export type Definition = z.infer<typeof definitionSchema>;
+
+/** What one row sums up. `ids` follows `ID_FIELDS`. */
+interface Subject {
+  readonly campaign: Campaign;
+  readonly ids: readonly string[];
+  readonly keywords: readonly Keyword[];
+}
+
+interface Column {
+  readonly title: string;
+  cell(subject: Subject, date: string, sum: Traffic): string | number;
+}
+
+export function checkDefinition({
+  SelectionCriteria,
+  FieldNames,
+  ReportType,
+  Goals,
+  AttributionModels,
+}: Definition): void {
+  if (AttributionModels && !Goals) throw new Failure(4000, 'AttributionModels needs Goals.');
+  if (SelectionCriteria.DateFrom > SelectionCriteria.DateTo)
+    throw new Failure(4001, 'DateFrom is after DateTo.');
+  const needed = ['Date', ...ID_FIELDS.slice(0, DEPTHS[ReportType])];
+  if (
+    (['Date', ...ID_FIELDS] as const).some(
+      (field) => FieldNames.includes(field) !== needed.includes(field),
+    )
+  ) {
+    throw new Failure(4000, `The sandbox groups a ${ReportType} by ${needed.join(', ')}.`);
+  }
+}
+
+function subjectsOf(
+  { campaigns }: Client,
+  { SelectionCriteria, ReportType }: Definition,
+): Subject[] {
+  const ids = SelectionCriteria.Filter && new Set(SelectionCriteria.Filter[0].Values);
+  const chosen = campaigns.filter(({ id }) => ids?.has(String(id)) ?? true);
+  const subject = (
+    campaign: Campaign,
+    keywords: readonly Keyword[],
+    ...below: bigint[]
+  ): Subject => ({
+    campaign,
+    keywords,
+    ids: [campaign.id, ...below].map(String),
+  });
+  if (DEPTHS[ReportType] === 1) {
+    return chosen.map((each) =>
+      subject(
+        each,
+        each.groups.flatMap(({ keywords }) => keywords),
+      ),
+    );
+  }
+  if (DEPTHS[ReportType] === 2) {
+    return groupsIn(chosen).map(({ campaign, group }) =>
+      subject(campaign, group.keywords, group.id),
+    );
+  }
+  return partsIn(chosen, ({ keywords }) => keywords).map(({ campaign, group, item }) =>
+    subject(campaign, [item], group.id, item.id),
+  );
+}
+
+function columnsOf(
+  { FieldNames, Goals, AttributionModels = ['LC'], IncludeVAT }: Definition,
+  inMicros: boolean,
+): Column[] {
+  const amount = (cents: number): string | number =>
+    inMicros ? cents * 10_000 : (cents / 100).toFixed(2);
+  const goals = Goals?.flatMap((id) =>
+    AttributionModels.map((model) => ({ suffix: `_${id}_${model}`, goal: GOALS[id] })),
+  ) ?? [{ suffix: '', goal: { share: 1, hasRevenue: true } }];
+  const vat = IncludeVAT === 'YES' ? VAT_FACTOR : 1;
+  return FieldNames.flatMap((title): Column | Column[] => {
+    if (title === 'Date') return { title, cell: (_subject, date) => date };
+    if (title === 'Impressions') return { title, cell: (_subject, _date, sum) => sum.impressions };
+    if (title === 'Clicks') return { title, cell: (_subject, _date, sum) => sum.clicks };
+    if (title === 'Cost')
+      return { title, cell: (_subject, _date, sum) => amount(Math.round(sum.spendCents * vat)) };
+    if (title !== 'Conversions' && title !== 'Revenue') {
+      const depth = ID_FIELDS.indexOf(title);
+      return { title, cell: ({ ids }) => ids[depth] ?? '--' };
+    }
+    return goals.map(({ suffix, goal }) => ({
+      title: title + suffix,
+      cell({ campaign }, _date, sum) {
+        if (!goal || !campaign.tracksConversions || sum.clicks === 0) return '--';
+        if (title === 'Conversions') return sum.conversions * goal.share;
+        return goal.hasRevenue ? amount(sum.revenueCents) : '--';
+      },
+    }));
+  });
+}
+
+function sumOn({ keywords }: Subject, day: number, today: Today): Traffic | undefined {
+  let sum: Traffic | undefined;
+  for (const { traffic: profile } of keywords) {
+    const more = profile && trafficOn(profile, day, today);
+    if (!more) continue;
+    sum = sum
+      ? {
+          impressions: sum.impressions + more.impressions,
+          clicks: sum.clicks + more.clicks,
+          spendCents: sum.spendCents + more.spendCents,
+          conversions: sum.conversions + more.conversions,
+          revenueCents: sum.revenueCents + more.revenueCents,
+        }
+      : more;
+  }
+  return sum;
+}
+
+/** The line of column names, and then a line for each subject's day with activity. */
+export function reportLines(
+  client: Client,
+  definition: Definition,
+  today: Today,
+  inMicros: boolean,
+): string[] {
+  const { DateFrom, DateTo } = definition.SelectionCriteria;
+  const columns = columnsOf(definition, inMicros);
+  const subjects = subjectsOf(client, definition);
+  const lines = [columns.map(({ title }) => title).join('\t')];
+  const lastDay = Math.min(dayOf(DateTo), today.day);
+  for (let day = Math.max(dayOf(DateFrom), today.day - HISTORY_DAYS); day <= lastDay; day++) {
+    const date = dateOf(day);
+    for (const subject of subjects) {
+      const sum = sumOn(subject, day, today);
+      if (sum) lines.push(columns.map((column) => column.cell(subject, date, sum)).join('\t'));
+    }
+  }
+  return lines;
+}

@@ -1,0 +1,110 @@
+import { orThrow } from '#libs/kernel';
+import type { BidsChange, BudgetChange } from '../../port/change.js';
+import { whyStrategyFixed } from '../campaigns.js';
+import { budgetIn, daysIn, editStrategy, leverIn } from '../strategy.rules.js';
+import {
+  checkRange,
+  listMessages,
+  type Live,
+  type Prepared,
+  requireAction,
+  sendItem,
+  unsupported,
+  type Write,
+} from './write.js';
+
+const IGNORED_PARAMETER = 10165;
+const WEEK_RESTARTS =
+  "Yandex restarts the week's spend count, so this week can cost more than either amount.";
+const MAY_RELEARN = 'A large change can make the strategy learn again, which takes a week or two.';
+
+function update({ reader, campaign }: Live, strategy: object, warnings: string[]): Prepared {
+  const item = { Id: BigInt(campaign.id), [campaign.wrapper]: { BiddingStrategy: strategy } };
+  const call = { service: 'campaigns', method: 'update', params: { Campaigns: [item] } };
+  return {
+    warnings,
+    async send(limits) {
+      const sent = await sendItem(reader.api, call, limits);
+      if (sent.outcome !== 'answered') return sent;
+      // Yandex does not say by code which field it ignored, so only a read can tell.
+      if (sent.warnings.some(({ code }) => code === IGNORED_PARAMETER)) {
+        const message = `Yandex Direct ignored a part of the write (${listMessages(sent.warnings)}).`;
+        return { outcome: 'unknown', message };
+      }
+      return { outcome: 'applied', landed: { requestId: sent.requestId } };
+    },
+  };
+}
+
+export const budgetWrite: Write<BudgetChange> = {
+  async prepare(live, change) {
+    const { reader, campaign } = live;
+    if (change.groupId !== undefined) {
+      throw unsupported("Groups hold no budget on Yandex Direct. Change the campaign's.");
+    }
+    requireAction(campaign, 'budget');
+    const { strategy } = campaign;
+    const held = strategy && budgetIn(strategy);
+    if (!strategy || held?.amount.period !== change.period) {
+      throw unsupported(`The campaign's budget is ${held?.amount.period}, not ${change.period}.`);
+    }
+    const { side, dates } = held;
+    const micros = BigInt(change.micros);
+    const limits = await reader.limits();
+    if (!dates) {
+      const range = [limits.MinimumWeeklySpendLimit, limits.MaxAutobudget] as const;
+      orThrow(checkRange('a weekly budget', micros, range, reader.currency));
+      return update(live, editStrategy(strategy, side, { WeeklySpendLimit: micros }), [
+        WEEK_RESTARTS,
+      ]);
+    }
+    const days = daysIn(dates);
+    const least = (limits.MinDailyBudgetForPeriod ?? 0n) * BigInt(days);
+    orThrow(checkRange(`a budget for ${days} days`, micros, [least, undefined], reader.currency));
+    const renews = dates.AutoContinue === 'YES' ? ', and then again for each period after it' : '';
+    return update(
+      live,
+      editStrategy(strategy, side, { CustomPeriodBudget: { ...dates, SpendLimit: micros } }),
+      [`The amount is for ${dates.StartDate} to ${dates.EndDate}${renews}.`],
+    );
+  },
+
+  shows({ campaign: { view } }, { period, micros }) {
+    const isShown = view.budget?.period === period && view.budget.micros === BigInt(micros);
+    return Promise.resolve(isShown ? {} : undefined);
+  },
+};
+
+const amountOf = ({ bids }: BidsChange): bigint => BigInt(bids[0]?.micros ?? 0);
+
+export const strategyBidWrite: Write<BidsChange> = {
+  async prepare(live, change) {
+    const { reader, campaign } = live;
+    const { strategy, view } = campaign;
+    if (view.status === 'archived') requireAction(campaign, 'bids');
+    const lever = view.strategyBid && strategy && leverIn(strategy);
+    if (!lever) {
+      throw unsupported(
+        whyStrategyFixed(campaign) ??
+          `This strategy (${view.strategy}) has no target CPA or click cap. Change the budget, or under manual bidding the keywords' bids.`,
+      );
+    }
+    const micros = amountOf(change);
+    const limits = await reader.limits();
+    const isCap = lever.kind === 'click_cap';
+    const range = isCap
+      ? ([limits.MinimumBid, limits.MaximumBid] as const)
+      : ([
+          limits.MinimumAverageCPA ?? 1n,
+          lever.field === 'Cpa' ? limits.MaximumPayForConversionCPA : undefined,
+        ] as const);
+    const liftsCap = isCap && micros === 0n;
+    if (!liftsCap)
+      orThrow(checkRange(isCap ? 'a click cap' : 'a target CPA', micros, range, reader.currency));
+    const fields = { [lever.field]: liftsCap ? null : micros };
+    return update(live, editStrategy(strategy, lever.side, fields), [MAY_RELEARN]);
+  },
+
+  shows: ({ campaign }, change) =>
+    Promise.resolve(campaign.view.strategyBid?.micros === amountOf(change) ? {} : undefined),
+};

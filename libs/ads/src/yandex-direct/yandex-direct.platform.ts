@@ -1,0 +1,48 @@
+import type { PlatformDefinition } from '../port/platform.js';
+import { PlatformWire } from '../transport/platform-wire.js';
+import { YandexAccountClient } from './account-client.js';
+import { AccountReader, KnownFacts } from './account-reader.js';
+import { YandexApi } from './api.js';
+import { discover } from './discover.js';
+import { refusals, TITLE } from './errors.js';
+import { yandexConsent } from './oauth.js';
+import { Reports } from './reports.js';
+import {
+  credentialsSchema,
+  type Settings,
+  settingsSchema,
+  type YandexCredentials,
+} from './settings.js';
+
+// Yandex allows an advertiser five requests at once. One is left for a write.
+const MAX_PARALLEL_READS = 4;
+
+export const yandexDirect: PlatformDefinition<Settings> = {
+  id: 'yandex_direct',
+  title: TITLE,
+  settingsSchema,
+  credentialsSchema,
+  maxGoals: 10,
+  sandboxCredentials: (tenantId) => ({
+    clientId: 'sandbox-client',
+    clientSecret: 'sandbox-secret',
+    refreshToken: `sandbox-${tenantId}`,
+  }),
+  create(settings) {
+    const wire = new PlatformWire(refusals, MAX_PARALLEL_READS);
+    const known = new KnownFacts();
+    const reports = new Reports();
+    return {
+      consent: yandexConsent(wire.transport),
+      discover(grant) {
+        const { logins = [] } = grant.credentials as YandexCredentials;
+        return discover(new YandexApi(wire, settings, grant), logins);
+      },
+      open(grant, { handle, currency }) {
+        const api = new YandexApi(wire, settings, grant, handle);
+        return new YandexAccountClient(new AccountReader(api, currency, known), reports);
+      },
+      close: () => wire.transport.close(),
+    };
+  },
+};
