@@ -169,16 +169,14 @@ describe('keyword bids', () => {
       id: String(index + 1),
       groupId,
     }));
-    const live = keywords
-      .slice(1)
-      .map(({ id }) => ({
-        Id: +id,
-        AdGroupId: +groupId,
-        Keyword: 'стол',
-        State: 'ON',
-        Status: 'ACCEPTED',
-        Bid: 1,
-      }));
+    const live = keywords.slice(1).map(({ id }) => ({
+      Id: +id,
+      AdGroupId: +groupId,
+      Keyword: 'стол',
+      State: 'ON',
+      Status: 'ACCEPTED',
+      Bid: 1,
+    }));
     const SetResults: object[] = live.map(({ Id }) => ({
       KeywordId: Id,
       Errors: [],
