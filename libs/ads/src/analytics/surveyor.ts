@@ -42,6 +42,8 @@ export interface Survey<Read extends AccountRead = AccountRead> {
 interface Plan<Extras> {
   readonly range: RangeLimits;
   readonly level?: MetricsLevel;
+  /** Reads every campaign, whatever `campaignIds` says. */
+  readonly isWholeAccount?: boolean;
   /** How many earlier days to read in the same request. */
   daysBefore?(days: AccountDays): number;
   /** What to read beside the metrics. If it fails, the account does. */
@@ -115,7 +117,7 @@ export class Surveyor {
         source.metrics({
           level: plan.level ?? 'campaign',
           ...datesOf({ ...days, first: days.first - (plan.daysBefore?.(days) ?? 0) }),
-          campaignIds: args.campaignIds,
+          campaignIds: plan.isWholeAccount ? undefined : args.campaignIds,
         }),
         plan.alsoRead?.(source),
       ]);

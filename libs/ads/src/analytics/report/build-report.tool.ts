@@ -27,11 +27,6 @@ import {
 const RANGE = { defaultDays: 30, maxDays: 182 };
 const LOW_FUNDS_DAYS = 7;
 
-const FILTERED: Runway = {
-  daysLeft: null,
-  reason: 'campaignIds leaves out some of what the account spends.',
-};
-
 const input = z.strictObject({
   ...commonFields(RANGE),
   sort: z
@@ -65,6 +60,8 @@ async function build(
 ): Promise<object> {
   const survey = await surveyor.survey(args, context, {
     range: RANGE,
+    // A campaign is judged against the others, and the funds pay for all.
+    isWholeAccount: true,
     daysBefore: lengthOf,
     async alsoRead(source) {
       const [campaigns, funds] = await Promise.all([source.campaigns(), readFunds(source)]);
@@ -74,9 +71,10 @@ async function build(
   const reads = survey.reads
     .map((read) => {
       const { funds, rows, days } = read;
-      const lines = campaignLines(rows, days);
-      const isFiltered = args.campaignIds && funds.kind !== 'unavailable';
-      return { ...read, lines, runway: isFiltered ? FILTERED : runwayOf(funds, rows, days) };
+      const lines = campaignLines(rows, days).filter(
+        ({ campaignId }) => args.campaignIds?.includes(campaignId) ?? true,
+      );
+      return { ...read, lines, runway: runwayOf(funds, rows, days) };
     })
     .sort((left, right) => urgencyOf(left) - urgencyOf(right));
   const entries = reads.flatMap(({ account, campaigns, lines }) =>
@@ -89,7 +87,6 @@ async function build(
     entries: rankInPools(entries, ({ line }) => sortValue(line, args.sort), args.order),
     notes: [
       WASTE_DEFINITION,
-      args.campaignIds !== undefined && 'That CPA is taken from the chosen campaignIds alone.',
       reads.some(({ days }) => days.last === days.today) &&
         'The previous period has only whole days, so change understates the counts and amounts.',
     ],

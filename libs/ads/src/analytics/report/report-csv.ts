@@ -41,8 +41,12 @@ const COLUMNS = [
   'readAt',
 ];
 
-/** A spreadsheet would round a long run of digits, or drop its leading zeros, even in quotes. */
-const asText = (text = ''): string => (/^(\d{12,}|0\d+)$/.test(text) ? `'${text}` : text);
+/**
+ * A spreadsheet would round a long run of digits, or drop its leading zeros, even in quotes. And in
+ * many locales it splits at semicolons, so that a formula could begin after one.
+ */
+const asText = (text = ''): string =>
+  /^(\d{12,}|0\d+)$/.test(text) ? `'${text}` : text.replaceAll(/[;\t\r\n](?=[\s"]*[=+@-])/g, "$&'");
 
 const accountCells = ({ account }: Pick<Gap, 'account'>, note: string): Cell[] => [
   account.platform,
@@ -50,7 +54,7 @@ const accountCells = ({ account }: Pick<Gap, 'account'>, note: string): Cell[] =
   asText(account.name),
   String(account.sandbox),
   account.currency,
-  note,
+  asText(note),
 ];
 
 const metricCells = (sums: Sums): Cell[] => METRICS.map((name) => VALUE_OF[name](sums));
@@ -62,7 +66,7 @@ function rowsOf(read: ReportedAccount): Cell[][] {
     ...Object.values(datesOf(days)),
     ...Object.values(datesOf(previousOf(days))),
     account.timeZone,
-    basis.goals,
+    asText(basis.goals),
     basis.attribution,
     basis.vat,
     toTimestamp(read.readAtMs),
@@ -89,8 +93,7 @@ export function reportCsv(reads: readonly ReportedAccount[], gaps: readonly Gap[
     bom: true,
     escape_formulas: true,
     record_delimiter: 'windows',
-    // Excel splits at semicolons in many locales, where a formula could begin after one.
-    quoted_match: /[\r\n;\t]/,
+    quoted_match: /[\r\n]/,
     cast: { bigint: (micros) => toDecimal(micros, 2) },
   });
 }
