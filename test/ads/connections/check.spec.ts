@@ -33,7 +33,12 @@ it.each(PLATFORM_IDS)('runs every read on %s, and changes nothing', async (platf
     [connection, ...connection.accounts].map(({ id }) => id),
   );
   const reads = items.flatMap((item) => item.reads);
-  expect(reads.filter(({ outcome }) => !['ok', 'skipped'].includes(outcome))).toEqual([]);
+  // That emulator has a Campaign Wizard campaign, which is in reports and in no list.
+  const odd = platform === 'yandex_direct' ? [/^Rows for unknown campaigns: \d+$/] : [];
+  const unexpected = reads.filter(({ outcome }) => !['ok', 'skipped'].includes(outcome));
+  expect(unexpected.flatMap(({ details }) => details)).toEqual(
+    odd.map((words) => expect.stringMatching(words)),
+  );
   const done = reads.filter(({ outcome }) => outcome === 'ok');
   expect(done.map(({ read }) => read.replace(/( of)? \d+$/, ''))).toEqual(
     expect.arrayContaining([
@@ -51,7 +56,7 @@ it.each(PLATFORM_IDS)('runs every read on %s, and changes nothing', async (platf
       'amount units',
     ]),
   );
-  expect([code, await observe()]).toEqual([0, before]);
+  expect([code, await observe()]).toEqual([odd.length > 0 ? 2 : 0, before]);
 });
 
 it('reports an unknown status, and exits with 2', async () => {
