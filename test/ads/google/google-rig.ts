@@ -1,4 +1,4 @@
-import { afterEach, beforeEach, expect } from '@jest/globals';
+import { afterAll, afterEach, beforeAll, beforeEach, expect } from '@jest/globals';
 import { type Rig, startRig } from '../rig.js';
 
 export const LIMITS = { maySend: () => true, timeoutMs: 5_000 };
@@ -14,6 +14,15 @@ export function useRig(options = {}) {
   const rig = {} as Rig;
   beforeEach(async () => void Object.assign(rig, await startRig(options)));
   afterEach(() => rig.close());
+  return rig;
+}
+
+/** One rig for tests that leave nothing changed. Only its tap is reset between them. */
+export function useSharedRig(options = {}) {
+  const rig = {} as Rig;
+  beforeAll(async () => void Object.assign(rig, await startRig(options)));
+  beforeEach(() => void Object.assign(rig.tap, { seen: [], intercept: () => undefined }));
+  afterAll(() => rig.close());
   return rig;
 }
 

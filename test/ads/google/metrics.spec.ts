@@ -1,8 +1,8 @@
 import { describe, expect, it, jest } from '@jest/globals';
 import { startRig } from '../rig.js';
-import { campaignOf, lastDays, refusal, rowsFor, useRig } from './google-rig.js';
+import { campaignOf, lastDays, refusal, rowsFor, useSharedRig } from './google-rig.js';
 
-const rig = useRig({ pageRows: 200 });
+const rig = useSharedRig({ pageRows: 200 });
 
 const read = (query = {}, account = 0) =>
   rig.client(rig.accounts[account]).readMetrics({ level: 'campaign', ...lastDays(30), ...query });
