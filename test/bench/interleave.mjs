@@ -1,6 +1,7 @@
 /**
  * Warms every side up, then lets them take turns, so that a slow spell of the machine hits all.
- * A side is `{ label, round(seconds) }`. Returns each side's median and range, by side.
+ * A side is `{ label, round(seconds) }`, and a round gives `{ perSecond }` or `{ ms }`.
+ * Returns each side's median and range, by side.
  */
 export async function interleave(sides, { rounds, seconds }) {
   const rates = new Map(sides.map((side) => [side, []]));
@@ -15,9 +16,12 @@ export async function interleave(sides, { rounds, seconds }) {
 }
 
 async function measure(stage, side, seconds) {
-  const { perSecond } = await side.round(seconds);
-  console.error(`${stage.padEnd(12)}${side.label.padEnd(28)}${perSecond.toFixed(0).padStart(7)}/s`);
-  return perSecond;
+  const { perSecond, ms } = await side.round(seconds);
+  const [figure, unit] = ms === undefined ? [perSecond, '/s'] : [ms, ' ms'];
+  console.error(
+    `${stage.padEnd(12)}${side.label.padEnd(28)}${figure.toFixed(0).padStart(7)}${unit}`,
+  );
+  return figure;
 }
 
 function summarize(rates) {

@@ -2,38 +2,44 @@ import { availableParallelism, cpus } from 'node:os';
 
 const rounded = (value, digits) => Number(value.toFixed(digits));
 const ratioOf = ({ ours, peer }) => ours.median / peer.median;
-/** Rounded down, so that a near miss never reads as the goal. */
-const shownRatio = (pair) => Math.floor(ratioOf(pair) * 100) / 100;
+/** Rounded to the worse side, so that a near miss never reads as the goal. */
+const shownRatio = (pair, isTime) => (isTime ? Math.ceil : Math.floor)(ratioOf(pair) * 100) / 100;
 const worstOf = (pairs) => pairs.toSorted((a, b) => ratioOf(a) - ratioOf(b))[0];
 
-/** A result is `{ name, goal, pairs }`, with one `{ era, ours, peer }` for each protocol era. */
+/**
+ * A result is `{ name, goal, pairs }`, with one `{ era, ours, peer }` for each protocol era. Its
+ * figures are rates, or with `isTime` milliseconds, and then the goal is the highest ratio allowed.
+ */
 export function toJson(results) {
-  const items = results.map(({ name, pairs }) => {
+  const items = results.map(({ name, pairs, isTime }) => {
     const worst = worstOf(pairs);
     return {
       name,
       ours: rounded(worst.ours.median, 1),
       peer: rounded(worst.peer.median, 1),
-      ratio: shownRatio(worst),
+      ratio: shownRatio(worst, isTime),
     };
   });
   return JSON.stringify({ items });
 }
 
 export function toTable(results) {
-  const rate = ({ median, lowest, highest }) =>
-    `${median.toFixed(0)} (${lowest.toFixed(0)}-${highest.toFixed(0)})`;
-  const verdict = (pair, goal) => `${goal}, ${ratioOf(pair) >= goal ? 'met' : 'missed'}`;
+  const figure = ({ median, lowest, highest }, isTime) =>
+    `${median.toFixed(0)}${isTime ? ' ms' : '/s'} (${lowest.toFixed(0)}-${highest.toFixed(0)})`;
+  const verdict = (pair, goal, isTime) => {
+    const isMet = isTime ? ratioOf(pair) <= goal : ratioOf(pair) >= goal;
+    return `${isTime ? 'at most ' : ''}${goal}, ${isMet ? 'met' : 'missed'}`;
+  };
   const rows = [
-    ['Benchmark', 'Era', 'Ours/s (range)', 'Peer/s (range)', 'Ratio', 'Goal'],
-    ...results.flatMap(({ name, goal, pairs }) =>
+    ['Benchmark', 'Era', 'Ours (range)', 'Peer (range)', 'Ratio', 'Goal'],
+    ...results.flatMap(({ name, goal, pairs, isTime }) =>
       pairs.map((pair) => [
         name,
         pair.era ?? '',
-        rate(pair.ours),
-        rate(pair.peer),
-        shownRatio(pair).toFixed(2),
-        pair === worstOf(pairs) ? verdict(pair, goal) : '',
+        figure(pair.ours, isTime),
+        figure(pair.peer, isTime),
+        shownRatio(pair, isTime).toFixed(2),
+        pair === worstOf(pairs) ? verdict(pair, goal, isTime) : '',
       ]),
     ),
   ];

@@ -4,6 +4,7 @@ import { parseOptions } from './options.mjs';
 import { ourCallSides, ourCycleSides } from './ours/sides.mjs';
 import { bareSdkSides, dbosSides, usualDesignSides } from './peers/sides.mjs';
 import { toJson, toTable } from './report.mjs';
+import { compareReports } from './reports/sides.mjs';
 import { withTestbed } from './testbed.mjs';
 
 const BENCHMARKS = [
@@ -32,12 +33,15 @@ async function compare(testbed, benchmarks, options) {
 }
 
 try {
-  const options = parseOptions(BENCHMARKS.map(({ name }) => name));
+  const options = parseOptions([...BENCHMARKS.map(({ name }) => name), 'report']);
   const chosen = BENCHMARKS.filter(({ name }) => options.names.includes(name));
   const results = [];
   for (const workload of new Set(chosen.map(({ startOurs }) => startOurs))) {
     const benchmarks = chosen.filter(({ startOurs }) => startOurs === workload);
     results.push(...(await withTestbed((testbed) => compare(testbed, benchmarks, options))));
+  }
+  if (options.names.includes('report')) {
+    results.push(...(await withTestbed((testbed) => compareReports(testbed, options))));
   }
   console.log(options.json ? toJson(results) : toTable(results));
 } catch (error) {

@@ -1,9 +1,9 @@
-import { equal, ok } from 'node:assert/strict';
-import { join } from 'node:path';
+import { equal } from 'node:assert/strict';
 import { httpClient } from '../load/http-client.mjs';
 import { ERAS, mcpCaller } from '../load/mcp-caller.mjs';
 import { timedRound } from '../load/timed-round.mjs';
 import { CONCURRENT_CYCLES, MCP_CONNECTIONS, TOOL_COUNT, WRITE_TOOL } from '../workload.mjs';
+import { profileOptions, settingsFor } from './settings.mjs';
 import { signUp } from './tenant.mjs';
 
 const SERVER = new URL('server.mjs', import.meta.url);
@@ -50,13 +50,7 @@ const roundOf = (tenant, priceClass, concurrency, operate) => (seconds) =>
 
 async function startOurs(testbed, workload, connections, profileDir) {
   const name = `ours_${workload}`;
-  const env = {
-    DATABASE_URL: await testbed.createDatabase(name),
-    DATA_DIR: join(testbed.folder, name),
-    PORT: '0',
-    SIGNUP: 'open',
-    STARTING_CREDIT: '1000000',
-  };
+  const env = await settingsFor(testbed, name);
 
   async function start(fillerCount, execArgv) {
     const server = await testbed.start(name, SERVER, { env, fillerCount }, execArgv);
@@ -74,12 +68,8 @@ async function startOurs(testbed, workload, connections, profileDir) {
 
   const ours = await start(
     Math.max(0, TOOL_COUNT - probe.toolCount),
-    profileDir && [
-      '--cpu-prof',
-      `--cpu-prof-dir=${profileDir}`,
-      `--cpu-prof-name=${workload}.cpuprofile`,
-    ],
+    profileOptions(profileDir, workload),
   );
-  ok(ours.toolCount >= TOOL_COUNT, `Our server lists only ${ours.toolCount} tools.`);
+  equal(ours.toolCount, TOOL_COUNT, `Our server lists ${ours.toolCount} tools: set TOOL_COUNT.`);
   return ours;
 }

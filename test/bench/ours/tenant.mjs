@@ -21,6 +21,7 @@ export async function signUp(http) {
 
   return {
     createKey: async (name) => (await post('/v1/keys', { name, access: 'write' })).key,
+    connectSandbox: (platform) => post('/v1/connections', { platform, sandbox: true }),
     approve: ({ id, version }) => post(`/v1/approvals/${id}/approve`, { version }),
 
     /** Each of these queries waits until its projection has reached the head of the log. */
