@@ -91,7 +91,7 @@ it('frames a report unless told not to, keeps its name, queues five and takes 20
 
   const slow = await startYandex({ yandexDirect: { reportBuildMs: 60_000 } });
   const queued = await Promise.all(
-    [...'abcdef'].map((ReportName) =>
+    ['a', 'b', 'c', 'd', 'e', 'f'].map((ReportName) =>
       slow.raw('json/v5/reports', { params: { ...REPORT, ReportName } }),
     ),
   );

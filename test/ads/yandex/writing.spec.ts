@@ -160,6 +160,26 @@ describe('budgets', () => {
   });
 });
 
+it('never lets an approved target CPA become a click cap', async () => {
+  const rig = await startYandex();
+  const { ids } = await rig.campaign('Кухни');
+  const proposal = await rig.call('adjust_bid', {
+    ...ids,
+    currency: 'RUB',
+    bids: [{ amount: '750' }],
+  });
+  const BiddingStrategy = { Search: { BiddingStrategyType: 'WB_MAXIMUM_CLICKS' } };
+  await rig.raw('json/v501/campaigns', {
+    method: 'update',
+    params: { Campaigns: [{ Id: ids.campaignId, UnifiedCampaign: { BiddingStrategy } }] },
+  });
+  expect(await rig.execute('adjust_bid', proposal)).toMatchObject({
+    outcome: 'failed',
+    message: expect.stringContaining('strategy has changed'),
+  });
+  expect(rig.seen('campaigns.update')).toHaveLength(1);
+});
+
 describe('keyword bids', () => {
   it('sends 1,000 in one request, and reports the rows that failed by their place', async () => {
     const rig = await startYandex();

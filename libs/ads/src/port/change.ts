@@ -1,4 +1,4 @@
-import type { Period } from './campaign.js';
+import type { Campaign, Period } from './campaign.js';
 
 /** A keyword, a group, or with neither id the campaign's `strategyBid`. */
 export type BidTarget = { readonly groupId?: string; readonly keywordId?: string };
@@ -28,6 +28,8 @@ export type BidsChange = {
   readonly kind: 'bids';
   readonly campaignId: string;
   readonly bids: readonly (BidTarget & { readonly micros: string })[];
+  /** What the campaign's `strategyBid` was when this was proposed. */
+  readonly strategyBidKind?: NonNullable<Campaign['strategyBid']>['kind'];
 };
 
 /**

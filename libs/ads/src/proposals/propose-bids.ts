@@ -96,6 +96,7 @@ function proposalFor(live: LiveBids, { rows, leftOut }: Rows): Proposal<Plan> {
         kind: 'bids',
         campaignId: campaign.id,
         bids: rows.map(({ ids, micros }) => ({ ...ids, micros: String(micros) })),
+        strategyBidKind: campaign.strategyBid?.kind,
       },
       rows: rows.map(({ index, before }) => ({ index, before })),
       leftOut,

@@ -89,6 +89,11 @@ export const strategyBidWrite: Write<BidsChange> = {
           `This strategy (${view.strategy}) has no target CPA or click cap. Change the budget, or under manual bidding the keywords' bids.`,
       );
     }
+    if (change.strategyBidKind && change.strategyBidKind !== lever.kind) {
+      throw unsupported(
+        `The strategy has changed (${view.strategy}), and the amount would now mean something else.`,
+      );
+    }
     const micros = amountOf(change);
     const limits = await reader.limits();
     const isCap = lever.kind === 'click_cap';
