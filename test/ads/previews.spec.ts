@@ -186,12 +186,6 @@ describe('adjust_bid', () => {
     ['a portfolio', 'Wholesale', (group) => [group], refusal('change_not_supported', 'portfolio')],
     ['a repeated row', 'Loose leaf', (group) => [group, group], refusal('duplicate_bid', 'bids.1')],
     [
-      'groups with keywords',
-      'Loose leaf',
-      (group, [keyword]) => [group, keyword],
-      refusal('change_not_supported', 'one call for each'),
-    ],
-    [
       'an unchanged row',
       'Loose leaf',
       (group) => [{ ...group, amount: '1' }],

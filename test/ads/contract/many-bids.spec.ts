@@ -27,7 +27,7 @@ async function newTenant() {
           return amount ? { groupId, keywordId: id, amount } : [];
         }),
       }),
-    async approve(approval, status = 'succeeded') {
+    approve: async (approval, status = 'succeeded') => {
       await owner.decide('approve', approval);
       return owner.reaches(approval, status);
     },
@@ -156,13 +156,16 @@ it('never sends a row that was left out as unchanged, even if it differs by then
   expect(account.keywords[0].bid).toEqual(ownBid(9));
 });
 
-it('gives the same outcomes when the reply is lost and they are read back', async () => {
-  const { account, propose, approve } = await newTenant();
+it('stays unknown after a lost reply until every row that was sent shows', async () => {
+  const { owner, account, propose, approve } = await newTenant();
   const approval = await propose(['2', '2', '2']);
   account.keywords[0].bid = ownBid(3);
   account.turnsDown.add('3');
   account.losesReplies = true;
-  expect(outcomes(await approve(approval))).toEqual({ 0: 'skipped', 1: 'applied', 2: 'failed' });
+  expect((await approve(approval, 'unknown')).message).toContain('except bids.2.');
+  account.turnsDown.clear();
+  const ended = await owner.reaches(approval, 'succeeded');
+  expect(outcomes(ended)).toEqual({ 0: 'skipped', 1: 'applied', 2: 'applied' });
   expect(account.sent).toHaveLength(1);
 });
 

@@ -2,7 +2,7 @@ import { digestOf, Refusal, toMicros } from '#libs/kernel';
 import type { Bid, Group, Keyword } from '../port/campaign.js';
 import type { BidsChange, BidTarget } from '../port/change.js';
 import { notSupported } from '../port/refusals.js';
-import { checkUnit, missing, whyStatusForbids } from './checks.js';
+import { checkUnit, missing, missingKeyword, whyStatusForbids } from './checks.js';
 import { type Budgets, budgetsOfCampaign, budgetsOfGroup } from './exposure.js';
 import type { Plan, PlannedRow, RowOutcome } from './plan.js';
 import { budgetFacts, type Live } from './proposal.js';
@@ -69,7 +69,7 @@ function holderFinder(live: LiveBids): (ids: BidTarget, place: string) => Holder
     const group = groups.get(ids.groupId);
     if (!group) return missing(`${place}.groupId`, 'group', 'the campaign');
     const keyword = keywords.get(keyOf(ids));
-    if (ids.keywordId && !keyword) return missing(`${place}.keywordId`, 'keyword', 'the group');
+    if (ids.keywordId && !keyword) return missingKeyword(`${place}.keywordId`, live.keywords);
     const { bid, status } = keyword ?? group;
     if (!bid) {
       const instead = keywords.size > 0 ? 'Name a keywordId.' : 'Change its budget instead.';

@@ -1,6 +1,6 @@
 import { money, Refusal } from '#libs/kernel';
 import type { AdAccount } from '../port/account.js';
-import type { Action, Campaign, Group, Status } from '../port/campaign.js';
+import type { Action, Campaign, Group, Keyword, Status } from '../port/campaign.js';
 import { notSupported } from '../port/refusals.js';
 import { spell } from './wording.js';
 
@@ -13,6 +13,16 @@ export const missing = (field: string, thing: string, where: string): Refusal =>
     `${thing}_not_found`,
     `${field}: ${where} has no such ${thing}. Call get_campaign for the ids.`,
   );
+
+/** Some platforms and kinds of campaign have no keywords at all, so looking again would not help. */
+export const missingKeyword = (field: string, inGroups: readonly Keyword[]): Refusal =>
+  inGroups.length > 0
+    ? missing(field, 'keyword', 'the group')
+    : new Refusal(
+        404,
+        'keyword_not_found',
+        `${field}: the group has no keywords. Leave keywordId out to change the group itself.`,
+      );
 
 export const findGroup = (groups: readonly Group[], groupId: string): Group | Refusal =>
   groups.find(({ id }) => id === groupId) ?? missing('groupId', 'group', 'the campaign');

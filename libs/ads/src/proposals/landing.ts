@@ -3,10 +3,12 @@ import type { JsonObject } from '#libs/kernel';
 import type { BidsChange, Landed } from '../port/change.js';
 import type { Sent } from '../port/platform.js';
 import { bidTargetName, inArgumentRows, type Plan, type RowOutcome } from './plan.js';
-import { clip, SENTENCE_BYTES } from './wording.js';
+import { clip, firstOf, SENTENCE_BYTES } from './wording.js';
 
 // What needs attention comes first, where a reader of a long list will see it.
 const OUTCOMES = ['failed', 'skipped', 'applied', 'unchanged'] as const;
+
+const MAX_UNSEEN_NAMED = 20;
 
 const STEP_WORDS = { applied: 'done', not_applied: 'not done', unknown: 'outcome unknown' };
 
@@ -61,11 +63,20 @@ function stepsShortfall({ steps = [] }: Landed): string | undefined {
   return `Not every step landed. ${told.join('; ')}. Do not send it again: a person must finish it on the platform.`;
 }
 
-/** For what the platform answered, and for what a later read shows. */
-export const toLanding = (plan: Plan, landed: Landed): Landing =>
+const toLanding = (plan: Plan, landed: Landed): Landing =>
   plan.change.kind === 'bids'
     ? bidsLanding(plan, plan.change, landed)
     : { details: landed, shortfall: stepsShortfall(landed) };
+
+/** From a later read. A row that still shows its old value may yet land, so it has not failed. */
+export function toShownLanding(plan: Plan, landed: Landed): Landing {
+  const landing = toLanding(plan, landed);
+  const unseen = landed.failedRows?.map(({ index }) => inArgumentRows(plan, `bids.${index}`)) ?? [];
+  if (unseen.length === 0) return landing;
+  const named = firstOf(unseen, MAX_UNSEEN_NAMED).join(', ');
+  const shortfall = `The platform shows the new amount of every bid that was sent, except ${named}.`;
+  return { ...landing, shortfall };
+}
 
 export function toSendOutcome(plan: Plan, sent: Sent): SendOutcome {
   if (sent.outcome === 'applied') return { outcome: 'applied', ...toLanding(plan, sent.landed) };

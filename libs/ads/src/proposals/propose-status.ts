@@ -6,6 +6,7 @@ import {
   checkAction,
   findGroup,
   missing,
+  missingKeyword,
   noChange,
   refusalIf,
   whyStatusForbids,
@@ -49,7 +50,7 @@ function findInGroup(
   const path = `groups/${group.id}`;
   if (keywordId) {
     const keyword = keywords.find(({ id, groupId }) => id === keywordId && groupId === group.id);
-    if (!keyword) return missing('keywordId', 'keyword', 'the group');
+    if (!keyword) return missingKeyword('keywordId', keywords);
     const subject = keywordSubject(keyword, group);
     return { subject, status: keyword.status, path: `${path}/keywords/${keywordId}`, group };
   }

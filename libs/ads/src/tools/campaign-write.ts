@@ -2,7 +2,7 @@ import type { Recheck, SendContext, SendOutcome, ToolContext, WriteTool } from '
 import { orThrow, Refusal, RefusalError } from '#libs/kernel';
 import type { AccountClient } from '../port/platform.js';
 import { settle } from '../port/settle.js';
-import { toLanding, toSendOutcome } from '../proposals/landing.js';
+import { toSendOutcome, toShownLanding } from '../proposals/landing.js';
 import { inArgumentRows, type Plan } from '../proposals/plan.js';
 import { clip, firstOf, SENTENCE_BYTES } from '../proposals/wording.js';
 import {
@@ -93,7 +93,7 @@ export function campaignWrite<Args extends CampaignArgs>(
       const account = orThrow(accountInScope(context, plan.accountId));
       const client = await opener.open(context.tenantId, account);
       const landed = await client.shows(plan.change);
-      return landed && toLanding(plan, landed);
+      return landed && toShownLanding(plan, landed);
     },
   };
 }
