@@ -52,8 +52,9 @@ function changeFacts(approval: ApprovalView, most: number): Fact[] {
   const rows = changeRows(approval);
   if (rows.length === 0) return [['Change', approval.preview.summary]];
   if (rows.length <= most) return rows.map(({ label, text }) => [label, text]);
+  const movesAmounts = rows.some(({ percent }) => percent !== 0);
   return [
-    ['Changes', changesInShort(rows)],
+    ['Changes', movesAmounts ? changesInShort(rows) : approval.preview.summary],
     ['Every row', `countersign approvals show ${shortId(approval)}`],
   ];
 }
