@@ -48,6 +48,7 @@ beforeAll(async () => {
     'POST /v1/invitations': { role: 'viewer' },
     'POST /v1/connections': { platform: 'google_ads', sandbox: true },
     'POST /v1/connections/consent': { platform: 'google_ads' },
+    'POST /v1/connections/consent/finish': { platform: 'google_ads', answer: { state: 's' } },
     'PATCH /v1/accounts/{id}': { goalIds: ['1'] },
     'PATCH /v1/members/{id}': { role: 'viewer' },
     'PUT /v1/policy': { allowances: [{ currency: 'USD', threshold: '1', dailyCap: '2' }] },

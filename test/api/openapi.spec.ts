@@ -79,8 +79,11 @@ it('describes the real request and reply of every REST route', async () => {
     body: { platform, sandbox: true },
   });
   const [account] = connection.accounts;
-  const client = { clientId: 'id', clientSecret: 'secret' };
-  await call(owner, 'POST /v1/connections/consent', { body: { platform, client } });
+  const client = { clientId: 'sandbox-client', clientSecret: 'sandbox-secret' };
+  const consent = await call(owner, 'POST /v1/connections/consent', { body: { platform, client } });
+  const { headers } = await fetch(consent.url, { redirect: 'manual' });
+  const answer = Object.fromEntries(new URL(headers.get('location')!).searchParams);
+  await call(owner, 'POST /v1/connections/consent/finish', { body: { platform, answer } });
   await call(owner, 'PATCH /v1/accounts/{id}', { id: account.id, body: { goalIds: ['1'] } });
   const key = await call(owner, 'POST /v1/keys', { body: { name: 'agent', access: 'write' } });
   const agent = new Agent(world.url, key.key, key.id);

@@ -12,7 +12,6 @@ import { type TenantLog, Tenants } from '#libs/tenant';
 import type { Config } from './config.js';
 import type { Secrets } from './data-folder.js';
 import { HealthController } from './http/health.controller.js';
-import { ConsentController } from './http/pages/consent.controller.js';
 import { PagesController } from './http/pages/pages.controller.js';
 import { VERSION } from './version.js';
 
@@ -44,7 +43,7 @@ function secretBoxOf({ encryptionKeys }: Secrets): SecretBox {
 /** The composition root: the one place that knows every feature. */
 @Module({
   imports: [CqrsModule.forRoot(), IdentityModule, LedgerModule, GateModule, McpModule],
-  controllers: [HealthController, PagesController, ConsentController],
+  controllers: [HealthController, PagesController],
 })
 export class AppModule {
   static register(parts: AppParts): DynamicModule {

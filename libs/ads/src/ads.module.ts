@@ -33,7 +33,7 @@ import { AdTools } from './tools/ad-tools.js';
     ReportFiles,
     AdTools,
   ],
-  exports: [Connections, ConsentFlow, AdTools],
+  exports: [Connections, AdTools],
 })
 export class AdsModule {
   static register(options: AdsOptions): DynamicModule {

@@ -4,9 +4,4 @@ export { adScopeDirectory } from './connections/ad-scope-directory.js';
 export type { CheckReport } from './connections/check/check-report.js';
 export { Connections } from './connections/connections.js';
 export { adAccountsSlice } from './connections/connections.slice.js';
-export {
-  CONSENT_CALLBACK_PATH,
-  ConsentFlow,
-  type FinishedConsent,
-} from './connections/consent-flow.js';
 export { AdTools } from './tools/ad-tools.js';

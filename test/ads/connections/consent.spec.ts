@@ -6,7 +6,7 @@ import { loadConfig } from '../../../apps/server/src/config.js';
 import { PLATFORM_IDS } from '../../../libs/ads/src/registry.js';
 import { Member } from '../../support/clients.js';
 import { eventually } from '../../support/eventually.js';
-import { CLIENT, consentedUrl, isTokenRequest, useTappedWorld, visit } from './tapped-world.js';
+import { CLIENT, consentedUrl, finish, isTokenRequest, useTappedWorld } from './tapped-world.js';
 
 const world = useTappedWorld(2);
 const GOOGLE = { platform: 'google_ads' };
@@ -31,13 +31,12 @@ describe.each(PLATFORM_IDS)('consent on %s', (platform) => {
     const owner = await Member.signUp(world.url);
     const callback = await consentedUrl(owner, { platform, client });
     const tablesMeanwhile = await everyTable();
-    callback.port = new URL(world.nodes[1]!.url).port;
-    const page = await visit(callback);
+    const finished = await finish(owner.on(world.nodes[1]!), callback);
 
     const [connection] = await connectionsOf(owner);
     const [account] = connection.accounts;
     expect(connection).toMatchObject({ platform, sandbox: false, status: 'connected' });
-    expect(page).toMatchObject({ status: 200, html: expect.stringContaining(account.id) });
+    expect(finished).toMatchObject({ status: 201, body: connection });
     expect(await world.eventsOf(owner, 'AdConnectionAdded')).toMatchObject([
       { actor: { type: 'member', id: owner.session.memberId } },
     ]);
@@ -52,7 +51,7 @@ describe.each(PLATFORM_IDS)('consent on %s', (platform) => {
     });
     expect(secrets.length).toBeGreaterThanOrEqual(3);
     const everything = inspect(
-      [page.html, connection, campaigns, logged, tablesMeanwhile, await everyTable()],
+      [finished.body, connection, campaigns, logged, tablesMeanwhile, await everyTable()],
       { depth: null, maxArrayLength: null, maxStringLength: null },
     );
     for (const secret of [...secrets, callback.searchParams.get('state')]) {
@@ -63,19 +62,27 @@ describe.each(PLATFORM_IDS)('consent on %s', (platform) => {
 
 describe('the state', () => {
   it('works once, however many bring it together', async () => {
-    const callback = await consentedUrl(await Member.signUp(world.url), GOOGLE);
-    const pages = await Promise.all([1, 2, 3].map(() => visit(callback)));
-    expect(pages.map(({ status }) => status).toSorted((a, b) => a - b)).toEqual([200, 400, 400]);
+    const owner = await Member.signUp(world.url);
+    const callback = await consentedUrl(owner, GOOGLE);
+    const replies = await Promise.all([1, 2, 3].map(() => finish(owner, callback)));
+    expect(replies.map(({ status }) => status).toSorted((a, b) => a - b)).toEqual([201, 400, 400]);
     expect(world.grantTypes()).toEqual(['authorization_code']);
   });
 
+  it('gives a member nothing when a stranger allows access through their link', async () => {
+    const [sender, stranger] = [await Member.signUp(world.url), await Member.signUp(world.url)];
+    const callback = await consentedUrl(sender, GOOGLE);
+    expect(await (await fetch(callback)).text()).toContain('Sign in to finish');
+    expect((await finish(stranger, callback)).body.code).toBe('consent_of_another_member');
+    expect((await finish(sender, callback)).body.code).toBe('consent_expired');
+    expect([world.grantTypes(), await connectionsOf(sender)]).toEqual([[], []]);
+  });
+
   it("works on no other platform's callback, and a made-up one nowhere", async () => {
-    const callback = await consentedUrl(await Member.signUp(world.url), GOOGLE);
-    for (const wrong of [
-      callback.href.replace('google_ads', 'vk_ads'),
-      callback.href.replace('state=', 'state=x'),
-    ]) {
-      expect(await visit(wrong)).toMatchObject({ html: expect.stringContaining('Start again') });
+    const owner = await Member.signUp(world.url);
+    const { href } = await consentedUrl(owner, GOOGLE);
+    for (const wrong of [href.replace('google_ads', 'vk_ads'), href.replace('state=', 'state=x')]) {
+      expect((await finish(owner, new URL(wrong))).body.code).toBe('consent_expired');
     }
     expect(world.grantTypes()).toEqual([]);
   });
@@ -85,8 +92,8 @@ describe('the state', () => {
     const admin = await owner.invite('admin');
     const callback = await consentedUrl(admin, GOOGLE);
     await owner.ok('PATCH', `/v1/members/${admin.session.memberId}`, { role: 'approver' });
-    expect((await visit(callback)).status).toBe(403);
-    expect([world.grantTypes(), await world.secretRows(owner)]).toEqual([[], []]);
+    expect((await finish(admin, callback)).status).toBe(403);
+    expect([world.grantTypes(), await connectionsOf(owner)]).toEqual([[], []]);
   });
 
   it('is kept for only the last 20 flows of a member', async () => {
@@ -98,49 +105,31 @@ describe('the state', () => {
   });
 });
 
-describe('the page', () => {
+describe('finishing', () => {
   async function comeBackWith(owner: Member, query: Record<string, string>) {
     const callback = await consentedUrl(owner, GOOGLE);
     const state = callback.searchParams.get('state')!;
     callback.search = new URLSearchParams({ state, ...query }).toString();
-    return visit(callback);
+    return finish(owner, callback);
   }
 
   it.each([
     [{ error: 'access_denied' }, 403, 'Access was declined at Google Ads'],
-    [{ error: 'other', error_description: '<b>why</b>' }, 400, 'other: &#60;b&#62;why'],
+    [{ error: 'other', error_description: '<b>why</b>' }, 400, 'other: <b>why'],
     [{}, 400, 'it sent no code'],
     [{ code: 'wrong' }, 409, 'invalid_grant'],
   ])('explains the answer %j, and nothing is kept', async (query, status, words) => {
     const owner = await Member.signUp(world.url);
-    const page = await comeBackWith(owner, query);
-    expect(page).toMatchObject({ status, html: expect.stringContaining(words) });
+    const reply = await comeBackWith(owner, query);
+    expect(reply).toMatchObject({ status, body: { detail: expect.stringContaining(words) } });
     expect(await world.secretRows(owner)).toEqual([]);
-  });
-
-  it.each(['google_ads', 'google_ads?state=a&state=b', 'google_ads?state=%00', 'myspace?state=a'])(
-    'refuses /%s in words',
-    async (path) => {
-      const { status, html } = await visit(`${world.url}/app/connected/${path}`);
-      expect([400, 422]).toContain(status);
-      expect(html).toContain('Nothing was connected');
-    },
-  );
-
-  it('names the tenant that got access, as text', async () => {
-    const owner = await Member.signUp(world.url, { tenantName: '<i>Acme</i>' });
-    const { html, headers } = await visit(await consentedUrl(owner, GOOGLE));
-    expect(html).toContain('&#60;i&#62;Acme');
-    expect(html).toContain('If you did not start this yourself');
-    expect(headers.get('referrer-policy')).toBe('no-referrer');
-    expect(headers.get('content-security-policy')).toContain("default-src 'none'");
   });
 
   it('keeps no token when the accounts cannot be listed', async () => {
     const owner = await Member.signUp(world.url);
     const callback = await consentedUrl(owner, GOOGLE);
     world.tap.intercept = (seen) => !isTokenRequest(seen) && { status: 503, body: '' };
-    expect((await visit(callback)).status).toBe(503);
+    expect((await finish(owner, callback)).status).toBe(503);
     expect(await world.secretRows(owner)).toEqual([]);
   });
 });
@@ -166,7 +155,7 @@ describe("the operator's client", () => {
 
   it('is looked up when it is used', async () => {
     const owner = await Member.signUp(world.url);
-    await visit(await consentedUrl(owner, GOOGLE));
+    await finish(owner, await consentedUrl(owner, GOOGLE));
     const [{ accounts }] = await connectionsOf(owner);
     const node = await world.startNode({ GOOGLE_ADS_CLIENT_SECRET: 'the-next-secret' });
     world.tap.intercept = (seen) => !isTokenRequest(seen) && { status: 401, body: {} };
@@ -177,7 +166,7 @@ describe("the operator's client", () => {
 
   it("never yields the operator's own VK account to a tenant whose token has gone", async () => {
     const owner = await Member.signUp(world.url);
-    await visit(await consentedUrl(owner, { platform: 'vk_ads' }));
+    await finish(owner, await consentedUrl(owner, { platform: 'vk_ads' }));
     const [{ accounts }] = await connectionsOf(owner);
     await world.sql.query('DELETE FROM ad_tokens WHERE tenant_id = $1', [owner.session.tenantId]);
     await expect(world.read(owner, accounts[0].id, world.nodes[1])).rejects.toMatchObject({
@@ -193,8 +182,8 @@ it('finishes a flow after a restart, but not after ten minutes, when it is delet
   world.clock.advance(6 * MINUTE_MS);
   const timely = await consentedUrl(owner, GOOGLE);
   world.clock.advance(5 * MINUTE_MS);
-  expect((await visit(late)).status).toBe(400);
+  expect((await finish(owner, late)).status).toBe(400);
   await world.restart();
-  expect((await visit(timely)).status).toBe(200);
+  expect((await finish(owner, timely)).status).toBe(201);
   await eventually(async () => expect(await world.rows('ad_consents', owner)).toEqual([]));
 });

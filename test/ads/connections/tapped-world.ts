@@ -94,7 +94,9 @@ export async function consentedUrl(member: Member, body: object) {
   return new URL(redirect.headers.get('location')!);
 }
 
-export async function visit(url: URL | string) {
-  const response = await fetch(url);
-  return { status: response.status, headers: response.headers, html: await response.text() };
-}
+/** What the page at that address sends, once the member has signed in. */
+export const finish = (member: Member, callback: URL) =>
+  member.send('POST', '/v1/connections/consent/finish', {
+    platform: callback.pathname.split('/').at(-1),
+    answer: Object.fromEntries(callback.searchParams),
+  });

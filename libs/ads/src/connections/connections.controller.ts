@@ -10,7 +10,7 @@ import { accountView, accountViewSchema, statusOf, statusSchema } from './accoun
 import { Connections } from './connections.js';
 import { needsReconnect } from './connections.rules.js';
 import { accountsIn, type Connection, connectionsOf } from './connections.slice.js';
-import { ConsentFlow, type StartedConsent } from './consent-flow.js';
+import { consentAnswerSchema, ConsentFlow, type StartedConsent } from './consent-flow.js';
 
 const newConnectionSchema = z
   .strictObject({
@@ -35,6 +35,11 @@ const newConsentSchema = z.strictObject({
     .strictObject({ clientId: secretSchema, clientSecret: secretSchema })
     .optional()
     .describe("The tenant's own OAuth client. Without it, the operator's is used."),
+});
+
+const finishConsentSchema = z.strictObject({
+  platform: z.enum(PLATFORM_IDS),
+  answer: consentAnswerSchema.describe('The query that the platform sent the browser back with.'),
 });
 
 const consentSchema = z.object({
@@ -105,6 +110,21 @@ export class ConnectionsController {
     @Body({ schema: newConsentSchema }) { platform, client }: z.infer<typeof newConsentSchema>,
   ): Promise<StartedConsent> {
     return this.consent.start(caller, platform, client);
+  }
+
+  @Post('consent/finish')
+  @Endpoint({
+    access: 'manage_connections',
+    summary: 'Finish connecting, as the member who began',
+    response: connectedSchema,
+    status: 201,
+  })
+  async finishConsent(
+    @CurrentCaller() caller: Caller,
+    @Body({ schema: finishConsentSchema }) body: z.infer<typeof finishConsentSchema>,
+  ): Promise<z.infer<typeof connectedSchema>> {
+    const connected = await this.consent.finish(caller, body.platform, body.answer);
+    return { ...viewOf(connected), skipped: connected.skipped };
   }
 
   @Get()

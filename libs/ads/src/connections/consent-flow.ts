@@ -1,26 +1,25 @@
 import { hash, randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { memberMay, type WithAccess } from '#libs/identity';
-import { orThrow, Refusal, RefusalError, toTimestamp, validate } from '#libs/kernel';
-import { type Caller, Tenants } from '#libs/tenant';
+import { orThrow, Refusal, RefusalError, toTimestamp } from '#libs/kernel';
+import type { Caller } from '#libs/tenant';
 import { AdsOptions } from '../ads.options.js';
 import { Platforms } from '../platforms.js';
 import type { OAuthClient } from '../port/grant.js';
 import { type Connected, Connections } from './connections.js';
 import { ConsentStore } from './consent-store.js';
 
-export const CONSENT_CALLBACK_PATH = 'app/connected';
-
 const MAX_REASON_LENGTH = 300;
 
 // Not strict: platforms add parameters of their own.
-const callbackSchema = z.object({
+export const consentAnswerSchema = z.object({
   state: z.string().min(1).max(200),
   code: z.string().max(2_048).optional(),
   error: z.string().optional(),
   error_description: z.string().optional(),
 });
+
+type ConsentAnswer = z.infer<typeof consentAnswerSchema>;
 
 const UNKNOWN_STATE = new Refusal(
   400,
@@ -28,10 +27,10 @@ const UNKNOWN_STATE = new Refusal(
   'This link has been used, has expired, or was not made by this server. Start again.',
 );
 
-const NO_LONGER_ALLOWED = new Refusal(
+const NOT_THE_STARTER = new Refusal(
   403,
-  'forbidden',
-  'The member who started this may no longer manage connections.',
+  'consent_of_another_member',
+  'Only the member who asked for this link can finish it, so it has been cancelled. Start again.',
 );
 
 export interface StartedConsent {
@@ -40,12 +39,7 @@ export interface StartedConsent {
   readonly expiresAt: string;
 }
 
-export interface FinishedConsent extends Connected {
-  readonly platformTitle: string;
-  readonly tenantName: string;
-}
-
-function withoutCode(title: string, answer: z.infer<typeof callbackSchema>): Refusal {
+function withoutCode(title: string, answer: ConsentAnswer): Refusal {
   if (answer.error === 'access_denied') {
     const message = `Access was declined at ${title}. To connect, start again and allow it.`;
     return new Refusal(403, 'consent_declined', message);
@@ -63,16 +57,15 @@ export class ConsentFlow {
     private readonly platforms: Platforms,
     private readonly flows: ConsentStore,
     private readonly connections: Connections,
-    private readonly tenants: Tenants<WithAccess>,
   ) {}
 
   /** Without `ownClient`, it uses the operator's. */
   async start(caller: Caller, platform: string, ownClient?: OAuthClient): Promise<StartedConsent> {
     const { tenantId, actor } = caller;
-    if (actor.type !== 'member') throw new RefusalError(NO_LONGER_ALLOWED);
+    if (actor.type !== 'member') throw new RefusalError(NOT_THE_STARTER);
     const { consent } = this.platforms.getReal(platform).adapter;
     const client = ownClient ?? this.platforms.operatorClient(platform);
-    const redirectUri = `${this.options.publicUrl}/${CONSENT_CALLBACK_PATH}/${platform}`;
+    const redirectUri = `${this.options.publicUrl}/app/connected/${platform}`;
     const codeVerifier = randomBytes(32).toString('base64url');
     const { state, expiresAtMs } = await this.flows.open(
       { tenantId, memberId: actor.id, platform },
@@ -84,18 +77,17 @@ export class ConsentFlow {
     return { url, redirectUri, expiresAt: toTimestamp(expiresAtMs) };
   }
 
-  /** `query` is what the platform sent the browser back with. */
-  async finish(platform: string, query: unknown, cause: string): Promise<FinishedConsent> {
+  /**
+   * `answer` is what the platform sent the browser back with. If the state alone were enough, a member
+   * could pass the link to a stranger, and get the ad accounts of whoever allowed access.
+   */
+  async finish(caller: Caller, platform: string, answer: ConsentAnswer): Promise<Connected> {
     const { definition, adapter } = this.platforms.getReal(platform);
-    const answer = orThrow(validate(callbackSchema, query));
     const flow = orThrow((await this.flows.useUp(answer.state, platform)) ?? UNKNOWN_STATE);
-    const { tenantId, memberId, client, codeVerifier, redirectUri } = flow;
+    const { memberId, client, codeVerifier, redirectUri } = flow;
+    const { actor } = caller;
+    if (actor.type !== 'member' || actor.id !== memberId) throw new RefusalError(NOT_THE_STARTER);
     if (answer.error || !answer.code) throw new RefusalError(withoutCode(definition.title, answer));
-    // Checked before a token is issued, and once more in the append.
-    const { access } = await this.tenants.read(tenantId);
-    if (!memberMay(access, memberId, 'manage_connections')) {
-      throw new RefusalError(NO_LONGER_ALLOWED);
-    }
     const tokens = await adapter.consent.exchange({
       baseUrl: this.platforms.baseUrl(platform, false),
       client: client ?? this.platforms.operatorClient(platform),
@@ -103,15 +95,7 @@ export class ConsentFlow {
       codeVerifier,
       redirectUri,
     });
-    const connected = await this.connections.connect(
-      { tenantId, actor: { type: 'member', id: memberId }, cause },
-      { platform, sandbox: false, isByConsent: true, credentials: client },
-      tokens,
-    );
-    return {
-      ...connected,
-      platformTitle: definition.title,
-      tenantName: access.tenantName ?? tenantId,
-    };
+    const grant = { platform, sandbox: false, isByConsent: true, credentials: client };
+    return this.connections.connect(caller, grant, tokens);
   }
 }

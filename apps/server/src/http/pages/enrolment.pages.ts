@@ -1,39 +1,18 @@
+import { FORM_SCRIPT } from './form-script.js';
 import { page, SERVER_URL, WHERE_TO_RUN } from './page.js';
 
-const SCRIPT = `
-const form = document.querySelector('form');
-const button = form.querySelector('button');
+const SCRIPT = `${FORM_SCRIPT}
 const token = () => new URLSearchParams(location.hash.slice(1)).get('token');
 const NO_TOKEN = 'This link is incomplete. Open all of it, with the part after the # sign.';
-const post = (path, body) =>
-  fetch(serverUrl + path, {
-    method: 'POST',
-    headers: { 'content-type': 'application/json' },
-    body: JSON.stringify(body),
-  });
 
-async function enrol({ repeated, ...fields }) {
+if (!token()) fill('problem', NO_TOKEN);
+onSubmit(async ({ repeated, ...fields }) => {
   if (!token()) return NO_TOKEN;
   if (repeated !== fields.password) return 'The two passwords differ.';
   const response = await post(form.dataset.route, { ...fields, [form.dataset.token]: token() });
   const reply = await response.json();
   if (!response.ok) return reply.detail;
-  // Nothing here needs the session.
-  post('/v1/auth/logout', { refreshToken: reply.refreshToken }).catch(() => {});
-  history.replaceState(null, '', location.pathname);
-  form.reset();
-  document.querySelector('#before').hidden = true;
-  document.querySelector('#after').hidden = false;
-  return '';
-}
-
-if (!token()) fill('problem', NO_TOKEN);
-form.addEventListener('submit', async (event) => {
-  event.preventDefault();
-  button.disabled = true;
-  const fields = Object.fromEntries(new FormData(form));
-  fill('problem', await enrol(fields).catch(() => 'The server did not answer. Try again.'));
-  button.disabled = false;
+  signOut(reply);
 });
 `;
 
@@ -67,8 +46,8 @@ ${loginFields('Create')}
 <ol>
 <li>Sign in. Send the reply's <code>accessToken</code> as <code>Authorization: Bearer</code>.
 <pre>POST /v1/auth/login {"email": "…", "password": "…"}</pre>
-<li>Connect your ad accounts.
-<pre>POST /v1/connections {"platform": "google_ads", "credentials": {"clientId": "…", "clientSecret": "…", "refreshToken": "…"}}</pre>
+<li>Add emulated ad accounts to try it with. <code>docs/connections.md</code> covers real ones.
+<pre>POST /v1/connections {"platform": "google_ads", "sandbox": true}</pre>
 <li>Make a key, and give it to the agent's MCP client with <code>${SERVER_URL}/mcp</code>.
 <pre>POST /v1/keys {"name": "My agent", "access": "write"}</pre>
 <li>Decide what the agent proposes.${WATCH}

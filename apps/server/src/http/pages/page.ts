@@ -7,6 +7,7 @@ const STYLE = `
 body { max-width: 40rem; margin: 8vh auto; padding: 0 1.25rem; }
 header { font-weight: 600; color: light-dark(#1f6f54, #6fd0ab); }
 h1 { margin: 0.25rem 0 1rem; font-size: 1.6rem; line-height: 1.2; }
+[hidden] { display: none; }
 form { max-width: 24rem; }
 label { display: block; margin: 1rem 0; font-weight: 500; }
 input, button { box-sizing: border-box; padding: 0.55rem 0.75rem; border-radius: 6px; font: inherit; }
@@ -40,11 +41,7 @@ export interface Page {
 
 const allow = (source: string): string => `'sha256-${hash('sha256', source, 'base64')}'`;
 
-/** For an element's content. */
-export const asText = (text: string): string =>
-  text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
-
-/** What varies goes through `asText`, or is added by the page's own script, and never as markup. */
+/** What varies is added by the page's own script, and never as markup. */
 export function page(title: string, body: string, ownScript: string): Page {
   const script = PRELUDE + ownScript;
   const policy = [

@@ -3,6 +3,7 @@ import { ApiExcludeController } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { Endpoint } from '#libs/http';
 import { approvalPage, inboxPage } from './approvals.pages.js';
+import { consentPage } from './consent.page.js';
 import { joinPage, setupPage } from './enrolment.pages.js';
 import { send } from './page.js';
 
@@ -23,6 +24,12 @@ export class PagesController {
   @PublicPage('Accept an invitation')
   join(@Res() reply: FastifyReply): void {
     send(reply, joinPage);
+  }
+
+  @Get('connected/:platform')
+  @PublicPage("Where an ad platform's consent page sends a person back")
+  consent(@Res() reply: FastifyReply): void {
+    send(reply, consentPage);
   }
 
   @Get(['', 'approvals'])
