@@ -6,7 +6,7 @@ import { adAccountsSlice } from '../../../libs/ads/src/connections/connections.s
 import type { MetricsRow } from '../../../libs/ads/src/port/metrics.js';
 
 /** A Wednesday. */
-export const TODAY = dayOf('2026-03-18');
+const TODAY = dayOf('2026-03-18');
 export const micros = (units: number) => BigInt(Math.round(units * 1e6));
 export const usd = (amount: string) => ({ amount, currency: 'USD' });
 export const refuse = (code: string, retryAfterSeconds?: number) => {
@@ -58,7 +58,7 @@ export function analyticsOver(specs: object[], readTimeMs?: number) {
     },
     listCampaigns: async () =>
       account.campaigns?.() ??
-      [...new Set(account.rows.map(({ campaignId }) => campaignId))].map((id) => ({
+      [...new Set(account.rows.map(({ campaignId }) => campaignId))].map((id: string) => ({
         id,
         name: account.names?.(id) ?? `Campaign ${id}`,
         status: account.statuses?.[id] ?? 'active',

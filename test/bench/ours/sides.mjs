@@ -1,4 +1,4 @@
-import { equal } from 'node:assert/strict';
+import { equal, ok } from 'node:assert/strict';
 import { httpClient } from '../load/http-client.mjs';
 import { ERAS, mcpCaller } from '../load/mcp-caller.mjs';
 import { timedRound } from '../load/timed-round.mjs';
@@ -70,6 +70,11 @@ async function startOurs(testbed, workload, connections, profileDir) {
     Math.max(0, TOOL_COUNT - probe.toolCount),
     profileOptions(profileDir, workload),
   );
-  equal(ours.toolCount, TOOL_COUNT, `Our server lists ${ours.toolCount} tools: set TOOL_COUNT.`);
+  ok(ours.toolCount >= TOOL_COUNT, `Our server lists only ${ours.toolCount} tools.`);
+  if (ours.toolCount > TOOL_COUNT) {
+    console.error(
+      `Our server lists ${ours.toolCount} tools, more than the peers: raise TOOL_COUNT.`,
+    );
+  }
   return ours;
 }

@@ -22,7 +22,7 @@ export interface Part {
   sumsIn(days: Days): Sums;
 }
 
-export const keyOf = ({ campaignId = '', groupId = '', keywordId = '' }: Ids): string =>
+const keyOf = ({ campaignId = '', groupId = '', keywordId = '' }: Ids): string =>
   `${campaignId}/${groupId}/${keywordId}`;
 
 function partOf(ids: Ids, rows: readonly MetricsRow[], campaign: Sums): Part {

@@ -15,23 +15,26 @@ const OUT_OF_TIME = new Refusal(
  * Does the work for a few items at a time, and answers once `timeUp` fires at the latest. Whatever
  * goes wrong with one item is that item's outcome. Work that has not begun by then never does.
  */
-export function eachInTime<Item, Value>(
+export async function eachInTime<Item, Value>(
   items: readonly Item[],
   timeUp: AbortSignal,
   work: (item: Item) => Promise<Value>,
 ): Promise<{ item: Item; outcome: Value | Refusal }[]> {
   const inTurn = pLimit(MAX_AT_ONCE);
-  const late = new Promise<Refusal>((resolve) =>
-    timeUp.addEventListener('abort', () => resolve(OUT_OF_TIME), { once: true }),
-  );
+  let giveUp = (): void => undefined;
+  const late = new Promise<Refusal>((resolve) => (giveUp = () => resolve(OUT_OF_TIME)));
+  timeUp.addEventListener('abort', giveUp);
   const attempt = async (item: Item): Promise<Value | Refusal> =>
     timeUp.aborted ? OUT_OF_TIME : work(item);
-  return Promise.all(
+  const outcomes = await Promise.all(
     items.map(async (item) => ({
       item,
       outcome: await Promise.race([inTurn(attempt, item).catch(refusalFor), late]),
     })),
   );
+  // Through the races, the listener would keep every outcome in memory until the time is up.
+  timeUp.removeEventListener('abort', giveUp);
+  return outcomes;
 }
 
 /** Runs a long computation step by step, so that other tenants' calls are served meanwhile. */
