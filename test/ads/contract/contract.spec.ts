@@ -32,16 +32,19 @@ const SUPPORT = {
 const LOSES_REPLY = ['drop_reply_after_write', 'hang_after_write'];
 const WITH_QUEUEING_MS = 90_000;
 
-const world = useWorld({ env: { SEND_TIMEOUT_MS: '1000' } });
+// Every case signs up a tenant, and one server takes only so many from one address.
+const worlds = Object.fromEntries(
+  PLATFORM_IDS.map((platform) => [platform, useWorld({ env: { SEND_TIMEOUT_MS: '1000' } })]),
+);
 
 // Faults and the list of writes belong to a platform, so its cases take turns while others run.
 const turns = Object.fromEntries(PLATFORM_IDS.map((platform) => [platform, pLimit(1)]));
 
 function onPlatform(platform: string, title: string, test: (who: Marketer) => Promise<void>) {
   const clearFaults = () =>
-    world.control('POST', 'faults', { platform, fault: 'rate_limit', count: 0 });
+    worlds[platform].control('POST', 'faults', { platform, fault: 'rate_limit', count: 0 });
   const run = async () => {
-    const marketer = await newMarketer(world, platform);
+    const marketer = await newMarketer(worlds[platform], platform);
     await turns[platform](() => test(marketer).finally(clearFaults));
   };
   it.concurrent(`${platform}: ${title}`, run, WITH_QUEUEING_MS);
@@ -49,8 +52,7 @@ function onPlatform(platform: string, title: string, test: (who: Marketer) => Pr
 
 /** Replies with a way to ask what the platform has applied, and what has been charged, since now. */
 async function watch(platform: string, { owner }: Marketer) {
-  const writes = async () =>
-    (await world.control('GET', 'writes')).items.filter((write) => write.platform === platform);
+  const writes = async () => (await worlds[platform].control('GET', 'writes')).items;
   const [earlier, before] = await Promise.all([writes(), owner.balance()]);
   return async () => {
     const { available, reserved } = await owner.balance();
@@ -68,7 +70,7 @@ async function landsOnce(platform: string, marketer: Marketer, name: string, fau
   const { tool, campaign, args, targetIds, hasLanded } = await WRITES[name](marketer, true);
   const since = await watch(platform, marketer);
   const fee = tool === 'create_ad' ? 0.05 : 0.03;
-  if (fault) await world.control('POST', 'faults', { platform, fault, count: 1 });
+  if (fault) await worlds[platform].control('POST', 'faults', { platform, fault, count: 1 });
 
   const approval = await marketer.propose(tool, campaign, args);
   expect(approval.status).toBe('pending');
@@ -79,7 +81,7 @@ async function landsOnce(platform: string, marketer: Marketer, name: string, fau
   hasLanded(await marketer.read(campaign), result);
 
   // Shows that the fault did strike, and that only a write proven not applied went out again.
-  const sendings = (await world.events(marketer.owner.session.tenantId)).filter(
+  const sendings = (await worlds[platform].events(marketer.owner.session.tenantId)).filter(
     ({ type, data }) => type === 'ExecutionSending' && data.approvalId === approval.id,
   );
   expect(sendings).toHaveLength(fault && !LOSES_REPLY.includes(fault) ? 2 : 1);
@@ -131,7 +133,11 @@ for (const platform of PLATFORM_IDS) {
       const since = await watch(platform, marketer);
       const approval = await marketer.propose(tool, campaign, args);
       const budgetAmount = String(Number(args.amount) * 2);
-      await world.control('POST', 'edits', { platform, campaignId: campaign.id, budgetAmount });
+      await worlds[platform].control('POST', 'edits', {
+        platform,
+        campaignId: campaign.id,
+        budgetAmount,
+      });
       await marketer.approve(approval, 'stale');
       expect(await since()).toEqual(NOTHING);
     },
