@@ -15,7 +15,7 @@ export interface Sums {
   valuedSpendMicros: bigint;
 }
 
-export const NO_SUMS: Readonly<Sums> = {
+const NO_SUMS: Readonly<Sums> = {
   impressions: 0,
   clicks: 0,
   spendMicros: 0n,

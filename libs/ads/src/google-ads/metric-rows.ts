@@ -1,5 +1,6 @@
 import { RefusalError } from '#libs/kernel';
 import type { MetricsLevel, MetricsRow } from '../port/metrics.js';
+import { readDigits } from '../transport/digits.js';
 import { refusals } from './errors.js';
 
 /** What a report's row should hold. It is checked by hand, since a schema costs too much per row. */
@@ -27,6 +28,8 @@ function readCount(value: unknown = '0', field: string): number {
 }
 
 function readMicros(value: unknown = '0'): bigint {
+  const micros = typeof value === 'string' ? readDigits(value) : Number.NaN;
+  if (micros >= 0) return BigInt(micros);
   try {
     return BigInt(readText(value, 'metrics.costMicros'));
   } catch {

@@ -28,7 +28,7 @@ function parseJson(text: string): unknown {
   try {
     const value: unknown = JSON.parse(text);
     // Only an escape can yield what cannot be stored, and copying a large report is slow.
-    return /\\u(0000|d[89a-f])/i.test(text) ? cleanText(value) : value;
+    return text.includes('\\u') && /\\u(0000|d[89a-f])/i.test(text) ? cleanText(value) : value;
   } catch {
     return undefined;
   }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { DAY_MS, HOUR_MS, toDecimal } from '#libs/kernel';
+import { readDigits } from '../transport/digits.js';
 
 export const TIME_ZONE = 'Europe/Moscow';
 // Moscow has no summer time.
@@ -24,8 +25,13 @@ export const isId = (text: string): boolean => /^[1-9]\d*$/.test(text) && Number
 /** VK writes money in whole units, as a string or a number. Undefined for anything else. */
 export function microsOf(value: unknown): bigint | undefined {
   const text = typeof value === 'number' ? value.toFixed(6) : value;
-  if (typeof text !== 'string' || !DECIMAL.test(text)) return undefined;
+  if (typeof text !== 'string') return undefined;
+  if (text === '0') return 0n;
   const point = text.indexOf('.');
+  // Nearly every amount in a report has two decimals. It is a whole number throughout, so exact.
+  const micros = (readDigits(text, 0, point) * 100 + readDigits(text, point + 1)) * 10_000;
+  if (point === text.length - 3 && Number.isSafeInteger(micros)) return BigInt(micros);
+  if (!DECIMAL.test(text)) return undefined;
   if (point < 0) return BigInt(`${text}000000`);
   return BigInt(text.slice(0, point) + text.slice(point + 1, point + 7).padEnd(6, '0'));
 }

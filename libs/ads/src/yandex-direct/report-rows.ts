@@ -1,5 +1,6 @@
 import { RefusalError } from '#libs/kernel';
 import type { MetricsLevel, MetricsRow } from '../port/metrics.js';
+import { readDigits } from '../transport/digits.js';
 import { refusals } from './errors.js';
 
 const NO_VALUE = '--';
@@ -17,6 +18,8 @@ const unreadable = (what: string): RefusalError =>
   new RefusalError(refusals.unreadable(`its report ${what}`));
 
 function toCount(cell = ''): number {
+  const whole = readDigits(cell);
+  if (whole >= 0) return whole;
   const value = Number(cell);
   if (cell === '' || !Number.isFinite(value)) throw unreadable('has a figure that is not a number');
   return value;
@@ -60,10 +63,25 @@ function columnsOf(header: Cells, name: string): [number, ...number[]] {
 const idIn = (cells: Cells, column: number | undefined): string | undefined =>
   column === undefined || cells[column] === NO_VALUE ? undefined : cells[column];
 
+/** Fills `cells` from the line that begins at `start`, and gives the start of the next. */
+function readLine(text: string, start: number, cells: string[]): number {
+  const lineBreak = text.indexOf('\n', start);
+  const end = lineBreak < 0 ? text.length : lineBreak;
+  let count = 0;
+  for (let from = start; from <= end;) {
+    const tab = text.indexOf('\t', from);
+    const to = tab < 0 || tab > end ? end : tab;
+    cells[count++] = text.slice(from, to);
+    from = to + 1;
+  }
+  if (cells.length !== count) cells.length = count;
+  return end + 1;
+}
+
 /** Reads Yandex's TSV by its header. A report can have a million rows, so each costs little. */
 export function parseReport(text: string, level: MetricsLevel): MetricsRow[] {
-  const lines = text.split('\n');
-  const header = (lines[0] ?? '').split('\t');
+  const header: string[] = [];
+  let next = readLine(text, 0, header);
   const at = (name: string): number => columnsOf(header, name)[0];
   const [dateAt, campaignAt] = [at('Date'), at('CampaignId')];
   const [, groupAt, keywordAt] = ID_COLUMNS[level].map(at);
@@ -82,10 +100,11 @@ export function parseReport(text: string, level: MetricsLevel): MetricsRow[] {
   };
 
   const rows: MetricsRow[] = [];
-  for (let index = 1; index < lines.length; index++) {
-    const line = lines[index];
-    if (!line) continue;
-    const cells = line.split('\t');
+  const cells: string[] = [];
+  while (next < text.length) {
+    const isBlank = text[next] === '\n';
+    next = isBlank ? next + 1 : readLine(text, next, cells);
+    if (isBlank) continue;
     const campaignId = cells[campaignAt];
     if (cells.length !== header.length || !campaignId) throw unreadable('has an incomplete row');
     rows.push({

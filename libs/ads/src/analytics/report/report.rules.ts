@@ -1,11 +1,10 @@
 import type { Funds, MetricsRow } from '../../port/metrics.js';
-import { type AccountDays, type Days, daysBefore, lengthOf } from '../days.rules.js';
+import { type AccountDays, dateOf, type Days, daysBefore, lengthOf } from '../days.rules.js';
 import { priceMicros } from '../figures.rules.js';
 import {
   addUp,
   byCampaign,
   isIdle,
-  NO_SUMS,
   rowsIn,
   sumCampaign,
   type Sums,
@@ -52,13 +51,15 @@ function verdictOn({ conversions, spendMicros }: Sums, usualCpaMicros: bigint | 
   return spendMicros >= CPAS_TO_JUDGE * usualCpaMicros ? 'wasted' : 'too_little_spend';
 }
 
-/** One account's campaigns that were active in `days` or in the period before. */
+/** One account's campaigns that were active in `days` or the period before, which its rows cover. */
 export function campaignLines(rows: readonly MetricsRow[], days: Days): CampaignLine[] {
-  const current = byCampaign(rowsIn(rows, days));
-  const earlier = byCampaign(rowsIn(rows, previousOf(days)));
-  const sumOf = (found?: MetricsRow[]): Sums => (found ? sumCampaign(found) : NO_SUMS);
-  const campaigns = [...new Set([...current.keys(), ...earlier.keys()])]
-    .map((id) => ({ id, sums: sumOf(current.get(id)), previous: sumOf(earlier.get(id)) }))
+  const from = dateOf(days.first);
+  const campaigns = [...byCampaign(rows)]
+    .map(([id, ofCampaign]) => {
+      const periods: Record<keyof Compared, MetricsRow[]> = { sums: [], previous: [] };
+      for (const row of ofCampaign) (row.date >= from ? periods.sums : periods.previous).push(row);
+      return { id, sums: sumCampaign(periods.sums), previous: sumCampaign(periods.previous) };
+    })
     .filter(({ sums, previous }) => !isIdle(sums) || !isIdle(previous));
   const converting = addUp(campaigns.map(({ sums }) => sums).filter((sums) => sums.conversions));
   const usualCpaMicros = priceMicros(converting.spendMicros, converting.conversions);
