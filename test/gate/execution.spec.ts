@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { expect, test } from '@jest/globals';
-import { HOUR_MS, MINUTE_MS, SECOND_MS } from '#libs/kernel';
+import { HOUR_MS, MINUTE_MS, orThrow, SECOND_MS } from '#libs/kernel';
 import { allowance, Dials, newDial, pausePoint, proposeDial } from '../support/dials.js';
 import { eventually } from '../support/eventually.js';
 import { useWorld } from '../support/world.js';
@@ -54,7 +54,11 @@ test('a read of live state that took too long is made again', async () => {
 test('a recheck may narrow a plan, but never reach a target that was not approved', async () => {
   const { owner, agent, dial, to } = await stage();
   const approval = await agent.result('set_dial', to(110));
-  const wider = { ...proposeDial(to(900), '100'), targets: [dial, 'another'], isNarrowed: true };
+  const wider = {
+    ...orThrow(proposeDial(to(900), '100')),
+    targets: [dial, 'another'],
+    isNarrowed: true,
+  };
   dials.onPreview.push(async () => wider);
   await owner.decide('approve', approval);
   await owner.reaches(approval, 'stale');

@@ -124,6 +124,8 @@ test('when PostgreSQL drops every connection mid-flight, each answer still match
   );
   const completed = (await world.events(tenantId)).filter(({ type }) => type === 'CallCompleted');
   expect(acknowledged.length).toBeGreaterThan(50);
-  expect(completed.map(({ data }) => data.digest).toSorted()).toEqual(acknowledged.toSorted());
+  expect(completed.map(({ data }): string => data.digest).toSorted()).toEqual(
+    acknowledged.toSorted(),
+  );
   expect((await owner.send('GET', '/readyz')).status).toBe(200);
 });

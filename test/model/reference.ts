@@ -1,4 +1,4 @@
-export const FEES = { read: 5_000n, write: 30_000n };
+const FEES = { read: 5_000n, write: 30_000n };
 export const TTL_MS = 600_000;
 
 export interface Request {

@@ -9,7 +9,7 @@ import { TenantLog } from '#libs/tenant';
 import { migrations } from '#migrations';
 import { type Config, StartupError } from './config.js';
 
-export const TENANT_SLICES = [accessSlice, ledgerSlice, ...gateSlices, adAccountsSlice];
+const TENANT_SLICES = [accessSlice, ledgerSlice, ...gateSlices, adAccountsSlice];
 const PROJECTIONS = [ledgerProjection, ...gateProjections];
 
 export interface Storage {

@@ -7,4 +7,4 @@ export { Turns } from './runner/turns.js';
 export { PostgresEventStore } from './store/postgres-event-store.js';
 export { Checkpoints } from './subscriptions/checkpoints.js';
 export { type Projection, Projections } from './subscriptions/projections.js';
-export { type Saga, Sagas, type Task } from './subscriptions/sagas.js';
+export { type Saga, Sagas } from './subscriptions/sagas.js';

@@ -8,7 +8,7 @@ import { Subscription } from './subscription.js';
 const CONSUMER = 'sagas';
 const PAUSE_AFTER_FAILURE_MS = SECOND_MS;
 
-export interface Task {
+interface Task {
   readonly subjectId: string;
   readonly dueAtMs: number;
 }
