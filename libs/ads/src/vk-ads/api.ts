@@ -11,11 +11,12 @@ import {
 } from '../transport/platform-wire.js';
 import { causeOf, codeOf, refusals, toRefusal } from './errors.js';
 import { HOST, Tokens } from './oauth.js';
-import { hasNoAccess, waitMs } from './rate-limits.js';
+import { hasNoAccess, roomAfter, waitMs } from './rate-limits.js';
 import { idSchema } from './wire.js';
 
 // The documented maximum.
 const PAGE_ROWS = 50;
+const MAX_PAGES_AT_ONCE = 20;
 const FINAL_401_CODES = ['revoked_token', 'invalid_client', 'invalid_user'];
 
 const createdSchema = z.object({ id: idSchema });
@@ -48,6 +49,14 @@ function troubleOf(answer: Answer, scope: string): Trouble | undefined {
   return status >= 500 || status === 408 ? { kind: 'passing' } : undefined;
 }
 
+function parseReply<Reply>(path: string, body: unknown, schema: z.ZodType<Reply>): Reply {
+  const { data, error } = schema.safeParse(body);
+  if (!error) return data;
+  const [issue] = error.issues;
+  const where = [path, ...(issue?.path ?? [])].join('.');
+  throw new RefusalError(refusals.unreadable(`${where}: ${issue?.message}`));
+}
+
 /** The API as one VK user, for one tool call. No header picks an account: the token is the account. */
 export class VkApi {
   readonly deadline = new Deadline();
@@ -72,32 +81,40 @@ export class VkApi {
 
   /** `path` is as in `v2/ad_plans`, without `.json`. */
   async getUnchecked(path: string, query: Query): Promise<unknown> {
-    const answer = await this.wire.ask(this.call(path, query), this.deadline);
-    if (!isSuccess(answer)) throw new RefusalError(toRefusal(answer));
-    return answer.body;
+    return (await this.ask(path, query)).body;
   }
 
   async get<Reply>(path: string, query: Query, schema: z.ZodType<Reply>): Promise<Reply> {
-    const { data, error } = schema.safeParse(await this.getUnchecked(path, query));
-    if (!error) return data;
-    const [issue] = error.issues;
-    const where = [path, ...(issue?.path ?? [])].join('.');
-    throw new RefusalError(refusals.unreadable(`${where}: ${issue?.message}`));
+    return parseReply(path, await this.getUnchecked(path, query), schema);
   }
 
   /** VK may send fewer items than were asked for, so each page starts where the last one ended. */
   async list<Item>(path: string, query: Query, itemSchema: z.ZodType<Item>): Promise<Item[]> {
     const pageSchema = z.object({ count: z.int(), items: z.array(itemSchema) });
+    const pageAt = async (
+      offset: number,
+    ): Promise<z.infer<typeof pageSchema> & { room: number }> => {
+      const paging = { limit: String(PAGE_ROWS), offset: String(offset) };
+      const answer = await this.ask(path, { ...query, ...paging });
+      return { ...parseReply(path, answer.body, pageSchema), room: roomAfter(answer) };
+    };
     const items: Item[] = [];
-    for (;;) {
-      const paging = { limit: String(PAGE_ROWS), offset: String(items.length) };
-      const page = await this.get(path, { ...query, ...paging }, pageSchema);
-      items.push(...page.items);
-      if (items.length >= page.count) return items;
-      if (page.items.length === 0) {
-        const cause = `${path}: the list ends after ${items.length} of ${page.count} items`;
+    // Once a page has given the count, the next ones are asked for together, if the limits have room.
+    for (let offsets = [0]; ;) {
+      let [count, step, room] = [0, 0, MAX_PAGES_AT_ONCE];
+      for (const [index, page] of (await Promise.all(offsets.map(pageAt))).entries()) {
+        // After a short page the later ones would leave a hole, so they are asked for again.
+        if (offsets[index] !== items.length) break;
+        items.push(...page.items);
+        [count, step, room] = [page.count, page.items.length, Math.min(room, page.room)];
+      }
+      if (items.length >= count) return items;
+      if (step === 0) {
+        const cause = `${path}: the list ends after ${items.length} of ${count} items`;
         throw new RefusalError(refusals.unreadable(cause));
       }
+      const length = Math.min(room, Math.ceil((count - items.length) / step));
+      offsets = Array.from({ length }, (_, index) => items.length + index * step);
     }
   }
 
@@ -115,6 +132,12 @@ export class VkApi {
     const { message } = toRefusal(answer);
     const requestId = requestIdOf(answer);
     return { outcome: 'failed', message, ...(requestId && { details: { requestId } }) };
+  }
+
+  private async ask(path: string, query: Query): Promise<Answer> {
+    const answer = await this.wire.ask(this.call(path, query), this.deadline);
+    if (!isSuccess(answer)) throw new RefusalError(toRefusal(answer));
+    return answer;
   }
 
   private call(path: string, query: Query, body?: object): PlatformCall {

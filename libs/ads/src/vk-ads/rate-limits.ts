@@ -41,6 +41,13 @@ export function restMs(answer: Answer): number {
   return usedUp ? msUntilNext(usedUp.lengthMs, Date.now()) : 0;
 }
 
+/** How many calls may go at once: half of what the tightest window has left, or one if VK does not say. */
+export function roomAfter(answer: Answer): number {
+  const left = WINDOWS.flatMap((window) => figureOf(answer, window, 'remaining') ?? []);
+  const half = Math.floor(Math.min(...left) / 2);
+  return Number.isFinite(half) && half > 1 ? half : 1;
+}
+
 /** For a 429. One that names no window is taken to mean the shortest. */
 export const waitMs = (answer: Answer): number =>
   Math.max(Number(answer.headers['retry-after']) * SECOND_MS || 0, restMs(answer)) ||
