@@ -166,3 +166,9 @@ export const googleError = (status: number, errorCode: object, details?: object)
     },
   },
 });
+
+/** Send limits whose time to send is soon over. */
+export function sendWithin(ms: number) {
+  const untilMs = performance.now() + ms;
+  return { maySend: () => performance.now() < untilMs, timeoutMs: 5_000 };
+}

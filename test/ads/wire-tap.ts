@@ -13,8 +13,9 @@ export interface Seen {
   reply?: string;
 }
 
-/** `drop` closes the connection without passing the request on. */
-export type Canned = { status: number; body: unknown; headers?: Record<string, string> } | 'drop';
+/** `drop` closes the connection and `hang` leaves it open, without passing the request on. */
+export type Canned =
+  { status: number; body: unknown; headers?: Record<string, string> } | 'drop' | 'hang';
 
 /** On Google Ads. */
 export const isWrite = ({ path, body }: Seen) =>
@@ -32,6 +33,7 @@ export class WireTap {
       this.seen.push(seen);
       const canned = this.intercept(seen);
       if (canned === 'drop') return void outgoing.destroy();
+      if (canned === 'hang') return;
       if (canned) {
         const reply = typeof canned.body === 'string' ? canned.body : JSON.stringify(canned.body);
         outgoing.writeHead(canned.status, canned.headers).end(reply);

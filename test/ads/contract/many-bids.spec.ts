@@ -162,7 +162,9 @@ it('stays unknown after a lost reply until every row that was sent shows', async
   account.keywords[0].bid = ownBid(3);
   account.turnsDown.add('3');
   account.losesReplies = true;
-  expect((await approve(approval, 'unknown')).message).toContain('except bids.2.');
+  expect((await approve(approval, 'unknown')).message).toContain(
+    'except bids.2, which may not have been sent.',
+  );
   account.turnsDown.clear();
   const ended = await owner.reaches(approval, 'succeeded');
   expect(outcomes(ended)).toEqual({ 0: 'skipped', 1: 'applied', 2: 'applied' });

@@ -171,7 +171,7 @@ describe('a bid with no ids', () => {
     account.campaign.restrictions = { bids: 'It bids by itself.' };
   }
 
-  it('moves the target CPA, which the refusal of other rows points to', async () => {
+  it("moves the target CPA, and refuses other rows in the platform's words", async () => {
     steer('target_cpa', 20);
     expect(await bid([{ amount: '22' }])).toMatchObject({
       allowable: true,
@@ -181,7 +181,7 @@ describe('a bid with no ids', () => {
       },
     });
     expect(await bid([{ groupId: '1', amount: '2' }])).toMatchObject(
-      refusal('change_not_supported', 'target CPA, send one row'),
+      refusal('change_not_supported', 'It bids by itself.'),
     );
   });
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
-import { googleError } from '../rig.js';
+import { googleError, sendWithin } from '../rig.js';
 import { isWrite } from '../wire-tap.js';
 import { campaignOf, LIMITS, refusal, rowsFor, useRig } from './google-rig.js';
 
@@ -27,6 +27,17 @@ describe('groups and keywords', () => {
     expect(rig.tap.seen.filter(isWrite)).toHaveLength(1);
     expect(await rig.writes()).toHaveLength(1_000);
     expect(await client.shows(change)).toEqual({});
+  });
+
+  it('are validated by their extremes, and a refusal names the row as it was sent', async () => {
+    const amounts = Array(1_000).fill('950000');
+    Object.assign(amounts, { 400: '10000', 700: '5000001' });
+    const { client, change } = await mixedBids('Katalog', amounts);
+    await expect(client.rehearse(change)).rejects.toMatchObject(
+      refusal('platform_refused', 'bids.700: '),
+    );
+    const { body } = rig.tap.seen.findLast(({ path }) => path.endsWith(':mutate'));
+    expect(body.match(/(?<="cpcBidMicros":")\d+/g)).toEqual(['950000', '10000', '5000001']);
   });
 
   it('have an outcome each, in the reply and in live state', async () => {
@@ -96,6 +107,25 @@ describe("a strategy's bid", () => {
     );
     expect(await client.send(bidOf(id), LIMITS)).toMatchObject({ outcome: 'failed' });
     expect(rig.tap.seen.filter(({ path }) => path.endsWith(':mutate'))).toEqual([]);
+  });
+
+  it('is neither sent nor shown as a click cap once approved as a target CPA', async () => {
+    const { client, id } = await campaignOf(rig, 'Rooibos');
+    const approved = { ...bidOf(id), strategyBidKind: 'target_cpa' } as const;
+    expect(await client.send(approved, LIMITS)).toMatchObject({
+      outcome: 'failed',
+      message: expect.stringContaining('strategy has changed'),
+    });
+    expect(await rig.writes()).toEqual([]);
+
+    await client.send(bidOf(id), LIMITS);
+    expect([await client.shows(bidOf(id)), await client.shows(approved)]).toEqual([{}, undefined]);
+  });
+
+  it('may be tried again if the read of the strategy hangs', async () => {
+    const { client, id } = await campaignOf(rig, 'Rooibos');
+    rig.tap.intercept = () => 'hang';
+    expect((await client.send(bidOf(id), sendWithin(200))).outcome).toBe('retry');
   });
 
   it('warns of groups that have a target of their own', async () => {

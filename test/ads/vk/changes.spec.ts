@@ -1,4 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
+import { sendWithin } from '../rig.js';
 import { isEdit, LIMITS, refusalOf, roubles, travel, useVk } from './vk-rig.js';
 
 const vk = useVk();
@@ -165,11 +166,22 @@ describe('budgets', () => {
     expect(await whyNot(change)).toContain('multiple of 100.00');
   });
 
-  it("refuses an amount if the client's currency is not the agency's", async () => {
-    const plan = await vk.plan('Письменные столы');
+  it("shows and judges nothing if the client's currency is not the agency's", async () => {
     vk.rig.tap.intercept = ({ path }) =>
       path.includes('/user.json') && { status: 200, body: { currency: 'USD' } };
-    expect(await whyNot(budget(plan, 6_000))).toContain('is in USD');
+    vk.rig.tap.seen = [];
+    const [client, plan] = [vk.client(), { id: '1' }];
+    for (const attempt of [
+      () => client.listCampaigns({ includeRemoved: false }),
+      () => client.findCampaign(plan.id),
+      () => client.listGroups(plan.id),
+      () => client.rehearse(budget(plan, 6_000)),
+      () => client.rehearse(status(plan, 'paused')),
+      () => vk.client().rehearse({ kind: 'ad', campaignId: plan.id, groupId: '2' }),
+    ]) {
+      expect((await refusalOf(attempt())).message).toContain('is in USD');
+    }
+    expect(vk.rig.tap.seen.filter(({ method }) => method === 'GET')).toHaveLength(1);
   });
 
   it("passes on VK's own minimum", async () => {
@@ -215,19 +227,41 @@ describe('price caps', () => {
     }
   });
 
-  it.each([
-    [400, { error: { code: 'max_value' } }, 'max_value'],
-    [401, { code: 'expired_token' }, 'token was refused'],
-    [429, {}, 'limiting requests'],
-  ])('lets a row that gets HTTP %d fail alone, and never resends it', async (code, body, words) => {
+  it('lets a row that VK refuses fail alone, and never resends it', async () => {
     const plan = await vk.plan('Кухни');
-    answerEdits((row) => row === 1 && { status: code, body });
+    answerEdits((row) => row === 1 && { status: 400, body: { error: { code: 'max_value' } } });
 
     const { landed } = await send(groupBids(plan));
 
-    expect(landed.failedRows).toEqual([{ index: 1, message: expect.stringContaining(words) }]);
+    expect(landed.failedRows).toEqual([
+      { index: 1, message: expect.stringContaining('max_value') },
+    ]);
     expect(vk.edits()).toHaveLength(4);
     expect(await targets()).toEqual([0, 2, 3].map((row) => plan.groups[row].id));
+  });
+
+  it.each([
+    [401, { code: 'expired_token' }],
+    [429, {}],
+  ])('repeats a later row that HTTP %d turned away', async (code, body) => {
+    const plan = await vk.plan('Кухни');
+    answerEdits((row) => row === 1 && { status: code, body });
+
+    expect((await send(groupBids(plan))).landed.failedRows).toBeUndefined();
+    expect(await targets()).toEqual(plan.groups.map(({ id }) => id));
+  });
+
+  it('settles a hung row by itself, since only it knows which rows never left', async () => {
+    const change = groupBids(await vk.plan('Кухни'));
+    await vk.rig.control('faults', { fault: 'hang_after_write' });
+    const onlyOne = { maySend: () => vk.edits().length < 1, timeoutMs: 700 };
+
+    const message = expect.stringContaining('not sent');
+    expect(await send(change, onlyOne)).toEqual({
+      outcome: 'applied',
+      landed: { failedRows: [1, 2, 3].map((index) => ({ index, message })) },
+    });
+    expect(await vk.writes()).toHaveLength(1);
   });
 
   it('fails if every row does', async () => {
@@ -249,7 +283,10 @@ describe('price caps', () => {
   it('leaves a lost reply to the read-back, and keeps rows back from an outage', async () => {
     const change = groupBids(await vk.plan('Кухни'));
     answerEdits(() => ({ status: 502, body: '' }));
-    expect((await send(change)).outcome).toBe('unknown');
+    expect(await send(change)).toMatchObject({
+      outcome: 'unknown',
+      message: expect.stringContaining('3 may have; 1 were refused or never sent'),
+    });
     expect([vk.edits().length, await shows(change)]).toEqual([3, undefined]);
 
     answerEdits(() => false);
@@ -275,10 +312,7 @@ describe('a new ad', () => {
     vk.rig.tap.intercept = ({ path }) =>
       path.includes('/urls/') && { status: 200, body: { url_types: [] } };
   };
-  const briefly = () => {
-    const untilMs = performance.now() + 400;
-    return { maySend: () => performance.now() < untilMs };
-  };
+  const briefly = () => sendWithin(400);
 
   it('tells the approver whose images it takes, and lands in steps under the group', async () => {
     const change = await newAd();
@@ -303,7 +337,13 @@ describe('a new ad', () => {
       status: 'active',
       review: 'pending',
     });
-    expect(await whyNot(change)).toContain('already has this ad');
+  });
+
+  it.each(['/banners.json', '/urls/'])('may try again if the read of %s hangs', async (part) => {
+    const change = await newAd();
+    vk.rig.tap.intercept = ({ method, path }) => method === 'GET' && path.includes(part) && 'hang';
+    expect((await send(change, briefly())).outcome).toBe('retry');
+    expect(await vk.writes()).toEqual([]);
   });
 
   it('reuses a link that the group already has', async () => {

@@ -163,11 +163,11 @@ describe('tokens', () => {
     expect(vk.grantTypes().slice(2)).toEqual(['refresh_token', 'agency_client_credentials']);
   });
 
-  it('needs reconnecting when the main token is dead, and takes no slot unasked', async () => {
-    await vk.oauth({}, 'token/delete');
+  it('issues the main token again once VK has deleted it for disuse', async () => {
+    travel(31 * DAY_MS);
 
-    expect((await refusalOf(vk.rig.platform.discover(vk.grant))).code).toBe('reconnect_needed');
-    expect(vk.grantTypes()).toEqual(['client_credentials', 'refresh_token']);
+    expect((await vk.rig.platform.discover(vk.grant)).accounts).toEqual(vk.accounts);
+    expect(vk.grantTypes().slice(1)).toEqual(['refresh_token', 'client_credentials']);
   });
 
   it('stops at a revoked token without refreshing it', async () => {
@@ -227,6 +227,14 @@ describe('consent', () => {
       travel(20 * DAY_MS);
     }
     expect(await readFunds(1)).toMatchObject({ kind: 'balance' });
+  });
+
+  it('needs reconnecting once VK has deleted the main token, and asks for no other', async () => {
+    await connectByConsent();
+    travel(31 * DAY_MS);
+
+    expect((await refusalOf(vk.rig.platform.discover(vk.grant))).code).toBe('reconnect_needed');
+    expect(vk.grantTypes()).toEqual(['refresh_token']);
   });
 
   it('never falls back to the account that owns the OAuth client', async () => {

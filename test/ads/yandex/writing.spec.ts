@@ -1,4 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
+import { sendWithin } from '../rig.js';
 import {
   adOf,
   bidsOf,
@@ -57,6 +58,7 @@ it('refuses beforehand what Yandex cannot do, and says what would work', async (
     [statusOf(tables, 'archived', { groupId, adId: tables.ads[0].id }), 'Pause the ad instead'],
     [statusOf(tables, 'paused', { groupId, adId: kitchens.ads[0].id }), 'no such ad'],
     [statusOf(draft, 'paused'), 'is a draft'],
+    [statusOf(ended, 'archived'), 'Pause it first'],
     [statusOf(ended, 'active'), 'end date'],
     [statusOf(archived, 'active'), 'unarchive'],
     [budgetOf(tables, 299.99), 'at least 300.00 RUB'],
@@ -87,7 +89,42 @@ it('refuses beforehand what Yandex cannot do, and says what would work', async (
   expect(rig.tap.seen.map(nameOf).filter((name) => !/get|token/.test(name))).toEqual([]);
 });
 
+it('archives an ended campaign only once it is paused', async () => {
+  const rig = await startYandex();
+  const ended = await rig.open('пятница');
+  const params = { SelectionCriteria: { Ids: [ended.id] } };
+  const { body } = await rig.raw('json/v501/campaigns', { method: 'archive', params });
+  expect(body.result.ArchiveResults).toMatchObject([{ Errors: [{ Code: 8303 }] }]);
+
+  await rig.send(statusOf(ended, 'paused'));
+  expect((await rig.send(statusOf(ended, 'archived'))).outcome).toBe('applied');
+});
+
 describe('budgets', () => {
+  it("rests on a period's dates and renewal, and any write on the worst case that they give", async () => {
+    const rig = await startYandex();
+    const { ids } = await rig.campaign('распродажа');
+    const basisOf = async (tool: string, args: object) => {
+      const { basis } = await rig.call(tool, { ...ids, ...args });
+      return basis ?? Promise.reject(new Error('refused'));
+    };
+    const budget = () =>
+      basisOf('adjust_budget', { currency: 'RUB', period: 'lifetime', amount: '200000' });
+    const pause = () => basisOf('manage_campaign', { action: 'pause' });
+    const before = { budget: await budget(), pause: await pause() };
+    const { reply } = rig.seen('campaigns.get').at(-1);
+    const show = (from: RegExp, to: string) =>
+      rig.answer('campaigns.get', { status: 200, body: reply.replace(from, to) });
+    expect(await budget()).toEqual(before.budget);
+
+    show(/"EndDate":"[^"]+"/, '"EndDate":"2028-01-01"');
+    expect(await budget()).not.toEqual(before.budget);
+    expect(await pause()).toEqual(before.pause);
+    show(/"AutoContinue":"NO"/, '"AutoContinue":"YES"');
+    expect(await budget()).not.toEqual(before.budget);
+    expect(await pause()).not.toEqual(before.pause);
+  });
+
   it('refuses a daily amount, naming the weekly one', async () => {
     const rig = await startYandex();
     const { ids } = await rig.campaign('Столы');
@@ -178,6 +215,10 @@ it('never lets an approved target CPA become a click cap', async () => {
     message: expect.stringContaining('strategy has changed'),
   });
   expect(rig.seen('campaigns.update')).toHaveLength(1);
+
+  const cap = strategyBidOf(ids, 750);
+  expect([(await rig.send(cap)).outcome, await rig.shows(cap)]).toEqual(['applied', {}]);
+  expect(await rig.verify('adjust_bid', proposal)).toBeUndefined();
 });
 
 describe('keyword bids', () => {
@@ -306,7 +347,7 @@ describe('ads', () => {
 
   it.each([
     ['not_applied', result({ ModerateResults: [itemError(8300)] })],
-    ['not_applied', yandexError(506)],
+    ['not_applied', yandexError(152)],
     ['unknown', 'drop'],
   ])('reports the draft where submitting it ends %s', async (outcome, canned) => {
     const rig = await startYandex();
@@ -324,12 +365,20 @@ describe('ads', () => {
     expect([rig.seen('ads.add').length, rig.seen('ads.moderate').length]).toEqual([1, 1]);
   });
 
+  it('submits again where Yandex only asked for a pause', async () => {
+    const rig = await startYandex();
+    const change = adOf(await rig.open('Столы'));
+    rig.answer('ads.moderate', yandexError(506), 1);
+    expect((await rig.send(change)).landed.steps[1].outcome).toBe('applied');
+    expect([rig.seen('ads.add').length, rig.seen('ads.moderate').length]).toEqual([1, 2]);
+  });
+
   it('asks for leave before each step', async () => {
     const rig = await startYandex();
-    let leave = 1;
-    const { landed } = await rig
-      .client()
-      .send(adOf(await rig.open('Столы')), { ...LIMITS, maySend: () => leave-- > 0 });
+    const { landed } = await rig.client().send(adOf(await rig.open('Столы')), {
+      ...LIMITS,
+      maySend: () => rig.seen('ads.add').length === 0,
+    });
     expect(landed.steps[1].outcome).toBe('not_applied');
     expect(rig.seen('ads.moderate')).toEqual([]);
   });
@@ -396,6 +445,14 @@ describe('a write that goes wrong', () => {
       expect([canned, (await rig.send(change)).outcome]).toEqual([canned, outcome]);
       expect(rig.seen('campaigns.suspend')).toHaveLength(index + 1);
     }
+  });
+
+  it('may be tried again if the read before it hangs', async () => {
+    const rig = await startYandex();
+    const change = budgetOf(await rig.open('Столы'), 500);
+    rig.answer('campaigns.get', 'hang');
+    expect((await rig.client().send(change, sendWithin(200))).outcome).toBe('retry');
+    expect(await rig.writes()).toEqual([]);
   });
 
   it('is not sent while the read before it fails', async () => {

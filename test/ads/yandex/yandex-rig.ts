@@ -142,7 +142,6 @@ export async function everyChange(rig: YandexRig) {
     [budgetOf(sofas, 1_000.5), 'budget', sofas.id],
     [budgetOf(sale, 200_000), 'budget', sale.id],
     [strategyBidOf(kitchens, 750), 'bid', kitchens.id],
-    [strategyBidOf(sofas, 0), 'bid', sofas.id],
     [strategyBidOf(sofas, 30), 'bid', sofas.id],
     [bidsOf(tables, 12.5), 'bid', keyword.keywordId],
     [adOf(tables), 'create_ad', undefined],

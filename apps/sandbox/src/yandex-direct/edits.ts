@@ -61,11 +61,11 @@ function changeState<Found>(
 }
 
 function stopAfter(campaign: Campaign, verb: Verb): Campaign['stop'] {
-  const { stop, review, funds, hasEnded } = campaign;
+  const { stop, review, funds } = campaign;
   if (verb === 'unarchive') return stop && 'SUSPENDED';
   if (verb === 'archive') {
     if (review === 'DRAFT') throw new Failure(8303, 'The campaign is a draft.');
-    if (!stop && !hasEnded) throw new Failure(8303, 'The campaign must be stopped first.');
+    if (!stop) throw new Failure(8303, 'The campaign must be stopped first.');
     if (funds) throw new Failure(8303, 'The campaign has funds.');
     return 'ARCHIVED';
   }

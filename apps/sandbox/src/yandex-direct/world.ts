@@ -106,9 +106,9 @@ export const LIMITS = {
 } as const;
 
 export function stateOf(campaign: Campaign): string {
-  if (campaign.stop === 'ARCHIVED') return campaign.stop;
+  if (campaign.stop) return campaign.stop;
   if (campaign.hasEnded) return 'ENDED';
-  return campaign.stop ?? (campaign.review === 'ACCEPTED' && campaign.funds !== 0n ? 'ON' : 'OFF');
+  return campaign.review === 'ACCEPTED' && campaign.funds !== 0n ? 'ON' : 'OFF';
 }
 
 export interface Placed<Item> {

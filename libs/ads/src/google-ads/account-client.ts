@@ -1,16 +1,23 @@
 import { isDeepStrictEqual } from 'node:util';
 import { notFound, Refusal, RefusalError } from '#libs/kernel';
 import type { Ad, Status } from '../port/campaign.js';
-import type { AdChange, BidsChange, Change, Landed, StatusChange } from '../port/change.js';
+import {
+  type AdChange,
+  type BidsChange,
+  type Change,
+  type Landed,
+  type StatusChange,
+  steersAsProposed,
+} from '../port/change.js';
 import type { AccountClient, SendLimits, Sent } from '../port/platform.js';
-import { notSupported } from '../port/refusals.js';
-import { settle } from '../port/settle.js';
+import { notSupported, strategyChanged } from '../port/refusals.js';
+import { readWhile } from '../transport/send-window.js';
 import { AccountReader, GROUP_NOT_REMOVED } from './account-reader.js';
 import type { Call } from './api.js';
 import { CAMPAIGNS, STRATEGY_BIDS } from './campaign-search.js';
 import { readError, refusalFor } from './errors.js';
 import { ADS, GROUP_TARGETS, GROUPS, KEYWORDS } from './group-searches.js';
-import { idWithin, isStrategyBid, type Mutate, Mutates } from './mutate.js';
+import { idWithin, isStrategyBid, type Mutate, Mutates, rowsToValidate } from './mutate.js';
 import { outcomeOfOne, outcomeOfRows } from './outcome.js';
 
 const sameTexts = (left: readonly string[], right: readonly string[]): boolean =>
@@ -23,19 +30,24 @@ const isCopyOf = (change: AdChange, ad: Ad): boolean =>
 
 export class GoogleAdsAccountClient extends AccountReader implements AccountClient {
   async rehearse(change: Change): Promise<string[]> {
-    const mutate = await this.mutateFor(change);
+    const rows = change.kind === 'bids' ? rowsToValidate(change) : [];
+    const mutate = await this.mutateFor(
+      change.kind === 'bids'
+        ? { ...change, bids: change.bids.filter((_bid, index) => rows.includes(index)) }
+        : change,
+    );
     const answer = await this.api.ask(this.callOf(mutate, { validateOnly: true }));
     if (answer.status === 200) return this.warningsOf(change);
     const refusal = refusalFor(answer);
-    const row = readError(answer)?.operationIndex;
-    if (change.kind !== 'bids' || row === undefined) throw new RefusalError(refusal);
+    const row = rows[readError(answer)?.operationIndex ?? -1];
+    if (row === undefined) throw new RefusalError(refusal);
     throw new RefusalError(
       new Refusal(refusal.status, refusal.code, `bids.${row}: ${refusal.message}`),
     );
   }
 
   async send(change: Change, limits: SendLimits): Promise<Sent> {
-    const mutate = await settle(this.mutateFor(change));
+    const mutate = await readWhile(() => limits.maySend(), this.mutateFor(change));
     if (mutate instanceof Refusal) {
       const message = `Nothing was sent. ${mutate.message}`;
       return { outcome: mutate.status >= 429 ? 'retry' : 'failed', message };
@@ -71,9 +83,11 @@ export class GoogleAdsAccountClient extends AccountReader implements AccountClie
   private async mutateFor(change: Change): Promise<Mutate> {
     const mutates = new Mutates(this.account.externalId);
     const bid = change.kind === 'bids' ? change.bids.find(isStrategyBid) : undefined;
-    if (!bid) return mutates.of(change);
+    if (change.kind !== 'bids' || !bid) return mutates.of(change);
     const [campaign] = await this.searchCampaign(change.campaignId, CAMPAIGNS);
     if (!campaign) throw new RefusalError(notFound('campaign'));
+    if (!steersAsProposed(change, campaign))
+      throw new RefusalError(strategyChanged(campaign.strategy));
     const field = campaign.strategyBid && STRATEGY_BIDS[campaign.strategy];
     if (field) return mutates.strategyBid(campaign.id, field, bid.micros);
     const manual = 'The campaign bids manually. Name the group or keyword of each bid.';
@@ -115,10 +129,11 @@ export class GoogleAdsAccountClient extends AccountReader implements AccountClie
   }
 
   /** Row by row. Removed groups and keywords count: the write may have landed before they went. */
-  private async liveBids({ campaignId, bids }: BidsChange): Promise<(bigint | undefined)[]> {
+  private async liveBids(change: BidsChange): Promise<(bigint | undefined)[]> {
+    const { campaignId, bids } = change;
     if (bids.some(isStrategyBid)) {
       const [campaign] = await this.searchCampaign(campaignId, CAMPAIGNS);
-      return [campaign?.strategyBid?.micros];
+      return campaign && steersAsProposed(change, campaign) ? [campaign.strategyBid?.micros] : [];
     }
     const groupIdsOf = (ofKeywords: boolean): string[] =>
       bids.filter((bid) => Boolean(bid.keywordId) === ofKeywords).map((bid) => bid.groupId ?? '');

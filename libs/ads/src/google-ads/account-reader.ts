@@ -3,13 +3,14 @@ import { RefusalError } from '#libs/kernel';
 import type { Ad, Campaign, CampaignDetail, Group, Keyword } from '../port/campaign.js';
 import type { Funds, Metrics, MetricsQuery } from '../port/metrics.js';
 import type { AccountClient, PlatformAccount } from '../port/platform.js';
+import { byId, compareIds } from '../transport/id-order.js';
 import type { GoogleAdsApi, Search } from './api.js';
 import { CAMPAIGNS } from './campaign-search.js';
 import { refusals } from './errors.js';
 import { readFunds } from './funds.js';
 import { ADS, GROUPS, KEYWORDS, LANDING_URLS } from './group-searches.js';
 import { readMetrics } from './metrics.js';
-import { compareIds, idIn, int64Field, isGoogleId } from './wire.js';
+import { idIn, int64Field, isGoogleId } from './wire.js';
 
 const CAMPAIGN_NOT_REMOVED = "campaign.status != 'REMOVED'";
 export const GROUP_NOT_REMOVED = "ad_group.status != 'REMOVED'";
@@ -22,8 +23,6 @@ const BILLABLE_UNITS: Search<bigint> = {
     .object({ currencyConstant: z.object({ billableUnitMicros: int64Field }) })
     .transform((row) => row.currencyConstant.billableUnitMicros),
 };
-
-const byId = (left: { id: string }, right: { id: string }): number => compareIds(left.id, right.id);
 
 const byGroupAndId = (left: Keyword | Ad, right: Keyword | Ad): number =>
   compareIds(left.groupId, right.groupId) || byId(left, right);

@@ -17,6 +17,21 @@ export const idWithin = (groupId: string | undefined, childId: string | undefine
 
 export const isStrategyBid = ({ groupId, keywordId }: BidTarget): boolean => !groupId && !keywordId;
 
+/**
+ * The places of the lowest and highest bid on a group and on a keyword. Each row that Google validates
+ * may count against a quota that tenants share, and a preview is free.
+ */
+export function rowsToValidate({ bids }: BidsChange): number[] {
+  const rising = bids
+    .map(({ keywordId, micros }, index) => ({ index, keywordId, micros: BigInt(micros) }))
+    .sort((left, right) => Number(left.micros - right.micros));
+  const extremes = [false, true].flatMap((ofKeywords) => {
+    const rows = rising.filter(({ keywordId }) => Boolean(keywordId) === ofKeywords);
+    return [...rows.slice(0, 1), ...rows.slice(1).slice(-1)];
+  });
+  return extremes.map(({ index }) => index).sort((left, right) => left - right);
+}
+
 const single = (collection: string, operation: object): Mutate => ({
   path: `${collection}:mutate`,
   body: { operations: [operation] },

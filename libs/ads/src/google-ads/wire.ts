@@ -30,7 +30,3 @@ export function idIn(field: string, ids: readonly string[]): string | undefined 
   const usable = [...new Set(ids)].filter(isGoogleId);
   return usable.length > 0 ? `${field} IN (${usable.join(', ')})` : undefined;
 }
-
-/** Google promises no order, and both paging and the stale check need one. */
-export const compareIds = (left: string, right: string): number =>
-  left.length - right.length || Number(left > right) - Number(left < right);

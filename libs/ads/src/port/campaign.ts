@@ -28,6 +28,8 @@ export interface Budget {
   readonly micros: bigint;
   /** The most the platform may bill in one day and in one month, in percent of `micros`. */
   readonly ceilingPercent: { readonly day: bigint; readonly month: bigint };
+  /** Any change of the amount restarts the week's spend count. */
+  readonly restartsWeek?: boolean;
 }
 
 export interface Campaign extends Named {

@@ -61,3 +61,12 @@ export type Landed = {
   }[];
   readonly createdAdId?: string;
 };
+
+/** Whether the campaign's amount still means what it meant to the approver. */
+export const steersAsProposed = (
+  { strategyBidKind }: BidsChange,
+  { strategyBid }: Campaign,
+): boolean => !strategyBidKind || strategyBidKind === strategyBid?.kind;
+
+/** For telling whether two ads lead to the same page. */
+export const normalUrl = (url: string): string => (URL.canParse(url) ? new URL(url).href : url);

@@ -52,7 +52,7 @@ export interface AccountClient {
   rehearse(change: Change): Promise<string[]>;
   /** Live facts that the platform adds to the change. If they differ just before sending, it is stale. */
   restsOn?(change: Change): Promise<string[]>;
-  /** Never transmits a request that changes anything twice, and asks `maySend` before each. */
+  /** Repeats only a request that is proven not applied, and asks `maySend` before each. */
   send(change: Change, limits: SendLimits): Promise<Sent>;
   /** What live state proves to have landed. Undefined where it shows none of the new values. */
   shows(change: Change): Promise<Landed | undefined>;

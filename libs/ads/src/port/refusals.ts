@@ -5,6 +5,11 @@ const toSeconds = (ms: number): number => Math.max(1, Math.ceil(ms / SECOND_MS))
 export const notSupported = (message: string): Refusal =>
   new Refusal(422, 'change_not_supported', message);
 
+export const strategyChanged = (strategy: string): Refusal =>
+  notSupported(
+    `The strategy has changed (${strategy}), and the amount would now mean something else.`,
+  );
+
 /** What can go wrong with any platform, in one wording. 429 and 5xx mean that it may work later. */
 export class PlatformRefusals {
   constructor(private readonly title: string) {}

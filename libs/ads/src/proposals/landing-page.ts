@@ -22,8 +22,6 @@ export const landingUrlSchema = z
     'must be an http:// or https:// URL with a domain, and no user name, password, space or backslash',
   );
 
-export const normalUrl = (url: string): string => (URL.canParse(url) ? new URL(url).href : url);
-
 export function domainWarnings(url: string, usedUrls: readonly string[]): string[] {
   const domain = domainOf(url) ?? url;
   if (usedUrls.some((used) => domainOf(used) === domain)) return [];

@@ -74,12 +74,13 @@ export function toShownLanding(plan: Plan, landed: Landed): Landing {
   const unseen = landed.failedRows?.map(({ index }) => inArgumentRows(plan, `bids.${index}`)) ?? [];
   if (unseen.length === 0) return landing;
   const named = firstOf(unseen, MAX_UNSEEN_NAMED).join(', ');
-  const shortfall = `The platform shows the new amount of every bid that was sent, except ${named}.`;
+  const shortfall = `The platform shows the new amount of every bid except ${named}, which may not have been sent.`;
   return { ...landing, shortfall };
 }
 
 export function toSendOutcome(plan: Plan, sent: Sent): SendOutcome {
   if (sent.outcome === 'applied') return { outcome: 'applied', ...toLanding(plan, sent.landed) };
+  if (sent.outcome === 'unknown') return { ...sent, message: inArgumentRows(plan, sent.message) };
   if (sent.outcome !== 'failed' || plan.change.kind !== 'bids') return sent;
   const { failedRows = [], ...rest }: Landed = sent.details ?? {};
   const messages = new Map(failedRows.map(({ index, message }) => [index, message]));

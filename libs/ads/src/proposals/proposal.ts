@@ -34,7 +34,9 @@ interface Particulars {
 }
 
 export const budgetFacts = (budgets: Budgets): Json =>
-  budgets?.map(({ id, period, micros }) => [id, period, String(micros)]) ?? null;
+  budgets?.map(({ id, period, micros, ceilingPercent: { day, month } }) =>
+    [id, period, micros, day, month].map(String),
+  ) ?? null;
 
 /** For a write that spends only once everything above it runs. */
 export const idleWarnings = ({ campaign }: Live, group?: Group): string[] =>

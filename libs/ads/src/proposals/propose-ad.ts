@@ -1,10 +1,10 @@
 import type { Proposal } from '#libs/gate';
 import { digestOf, Refusal } from '#libs/kernel';
 import type { Ad } from '../port/campaign.js';
-import type { AdChange } from '../port/change.js';
+import { type AdChange, normalUrl } from '../port/change.js';
 import { checkAction, findGroup, refusalIf, whyStatusForbids } from './checks.js';
 import { budgetsOfGroup, dailyMicros, worstCaseOfAll } from './exposure.js';
-import { domainWarnings, normalUrl } from './landing-page.js';
+import { domainWarnings } from './landing-page.js';
 import type { Plan } from './plan.js';
 import { budgetFacts, idleWarnings, type Live, toProposal } from './proposal.js';
 import { subjectOf } from './wording.js';

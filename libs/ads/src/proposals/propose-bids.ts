@@ -9,11 +9,11 @@ import {
   type Rows,
   rowsStillAsApproved,
 } from './bid-rows.js';
-import { checkCurrency, noChange, refusalIf, whyRestricted, whyStatusForbids } from './checks.js';
+import { checkAction, checkCurrency, noChange, refusalIf, whyStatusForbids } from './checks.js';
 import { bidsExposure, type Budgets, worstCaseOfAll } from './exposure.js';
 import { bidTargetName, type Plan } from './plan.js';
 import { type Live, toProposal } from './proposal.js';
-import { firstOf, spell, STRATEGY_BID_NAMES, subjectOf } from './wording.js';
+import { firstOf, spell, subjectOf } from './wording.js';
 
 const MAX_ROWS_NAMED = 5;
 
@@ -23,14 +23,9 @@ interface BidsRequest {
 }
 
 function checkBidding(campaign: Campaign, bids: readonly BidRequest[]): Refusal | undefined {
-  const { status, strategyBid } = campaign;
-  if (bids.every(({ groupId }) => !groupId)) {
-    return refusalIf(whyStatusForbids('campaign', status, 'bids'));
-  }
-  const reason = whyRestricted(campaign, 'bids');
-  if (!reason || !strategyBid) return refusalIf(reason);
-  const name = STRATEGY_BID_NAMES[strategyBid.kind];
-  return refusalIf(`${reason} To change its ${name}, send one row with an amount and no ids.`);
+  return bids.every(({ groupId }) => !groupId)
+    ? refusalIf(whyStatusForbids('campaign', campaign.status, 'bids'))
+    : checkAction(campaign, 'bids');
 }
 
 /** Where nothing is in force, the platform bids as it likes, and any amount holds it back. */

@@ -120,7 +120,14 @@ export function proposeBudget(
     exposureMicros: budgetExposure(budget, micros),
     worstCase: worstCaseMicros(budget, micros),
     allowable: true,
-    steps: [{ target, beforeMicros: String(budget.micros), afterMicros: String(micros) }],
+    steps: [
+      {
+        target,
+        beforeMicros: String(budget.micros),
+        afterMicros: String(micros),
+        ...(budget.restartsWeek && { restartsWeek: true }),
+      },
+    ],
     warnings: lowers ? ['Today may still be billed against the higher budget.'] : [],
   });
 }

@@ -5,8 +5,8 @@ import { Refusal, RefusalError, SECOND_MS } from '#libs/kernel';
 import type { RenewToken, TokenKeeper } from '../port/grant.js';
 import type { SendLimits, Sent } from '../port/platform.js';
 import type { PlatformRefusals } from '../port/refusals.js';
-import { settle } from '../port/settle.js';
 import { type Answer, type Exchange, type HttpRequest, HttpTransport } from './http-transport.js';
+import { readWhile } from './send-window.js';
 
 const READ_DEADLINE_MS = 20 * SECOND_MS;
 // A wait must end within this share of the deadline, to leave time for the request that follows it.
@@ -59,6 +59,9 @@ interface Hold {
   readonly cause: string;
 }
 
+const tokenFor = ({ token: { keeper, slot, renew } }: PlatformCall): Promise<string> =>
+  keeper.get(slot, renew);
+
 /** What every adapter needs around a request: its token, back-off, and the platform's rate limits. */
 export class PlatformWire {
   /** For requests that take no access token, such as renewing one. */
@@ -83,7 +86,9 @@ export class PlatformWire {
         call,
         async () =>
           this.holdOn(call.scopes) ??
-          this.attempt(call, (request) => this.transport.read(request, deadline.signal)),
+          this.attempt(call, await tokenFor(call), (request) =>
+            this.transport.read(request, deadline.signal),
+          ),
       );
       if ('waitMs' in step) {
         if (!deadline.allowsWait(step.waitMs) || tries.throttled >= MAX_THROTTLED_TRIES) {
@@ -113,14 +118,13 @@ export class PlatformWire {
     };
     const hold = this.holdOn(call.scopes);
     if (hold) return limited(hold.waitMs);
-    const attempted = await settle(
-      this.attempt(call, (request) => this.transport.sendOnce(request, limits)),
-    );
-    // Only getting a token refuses, and that comes before the write.
-    if (attempted instanceof Refusal) {
-      return { outcome: 'retry', message: `Nothing was sent. ${attempted.message}` };
+    const accessToken = await readWhile(() => limits.maySend(), tokenFor(call));
+    if (accessToken instanceof Refusal) {
+      return { outcome: 'retry', message: `Nothing was sent. ${accessToken.message}` };
     }
-    const { exchange, trouble } = attempted;
+    const { exchange, trouble } = await this.attempt(call, accessToken, (request) =>
+      this.transport.sendOnce(request, limits),
+    );
     if (exchange.kind !== 'answered') {
       return exchange.kind === 'unsent'
         ? { outcome: 'retry', message: `Nothing was sent (${exchange.cause}).` }
@@ -133,10 +137,10 @@ export class PlatformWire {
 
   private async attempt(
     call: PlatformCall,
+    accessToken: string,
     perform: (request: HttpRequest) => Promise<Exchange>,
   ): Promise<{ exchange: Exchange; trouble: Trouble | undefined }> {
-    const { keeper, slot, renew } = call.token;
-    const accessToken = await keeper.get(slot, renew);
+    const { keeper, slot } = call.token;
     const exchange = await perform(call.request(accessToken));
     const trouble: Trouble | undefined =
       exchange.kind === 'answered' ? call.troubleOf(exchange) : { kind: 'passing' };

@@ -11,7 +11,7 @@ import { readBorrowed, rehearse } from './rehearse.js';
 import { sendAd } from './send-ad.js';
 import { sendBids } from './send-bids.js';
 import { readMetrics } from './statistics.js';
-import { readFunds } from './user.js';
+import { type Currencies, readFunds } from './user.js';
 import { moscowDate } from './wire.js';
 
 // Each of VK's currencies has two decimals.
@@ -30,32 +30,46 @@ function send(api: VkApi, links: Links, change: Change, limits: SendLimits): Pro
   }
 }
 
-export function openAccount(api: VkApi, links: Links, account: PlatformAccount): AccountClient {
+export function openAccount(
+  api: VkApi,
+  links: Links,
+  currencies: Currencies,
+  account: PlatformAccount,
+): AccountClient {
   const today = moscowDate(Date.now());
+  /** For whatever shows or judges an amount. */
+  const inCurrency =
+    <Args extends unknown[], Result>(work: (...args: Args) => Promise<Result>) =>
+    async (...args: Args): Promise<Result> => {
+      await currencies.check(api, account);
+      return work(...args);
+    };
   return {
     // Nothing is ever removed for good on VK, so archived plans are always listed.
-    listCampaigns: async () => (await listPlans(api)).map((plan) => toCampaign(plan, today)),
-    async findCampaign(campaignId) {
+    listCampaigns: inCurrency(async () =>
+      (await listPlans(api)).map((plan) => toCampaign(plan, today)),
+    ),
+    findCampaign: inCurrency(async (campaignId) => {
       const plan = await findPlan(api, campaignId);
       return plan && { ...toCampaign(plan, today), sharesBudgetWith: [] };
-    },
-    async listGroups(campaignId) {
+    }),
+    listGroups: inCurrency(async (campaignId) => {
       const [plan, groups] = await Promise.all([
         findPlan(api, campaignId),
         listGroups(api, campaignId),
       ]);
       return plan ? groups.map((group) => toGroup(group, plan, today)) : [];
-    },
+    }),
     listKeywords: () => Promise.resolve([]),
     async listAds(campaignId) {
       const groupIds = (await listGroups(api, campaignId)).map(({ id }) => id);
       return (await listBanners(api, groupIds)).filter((banner) => !isDeleted(banner)).map(toAd);
     },
     listLandingUrls: () => listLandingUrls(api),
-    readMetrics: (query) => readMetrics(api, account, query),
+    readMetrics: inCurrency((query) => readMetrics(api, account, query)),
     readFunds: () => readFunds(api, account),
     amountUnits: () => Promise.resolve({ budgetMicros: CENT_MICROS, bidMicros: CENT_MICROS }),
-    rehearse: (change) => rehearse(api, account, change),
+    rehearse: inCurrency((change) => rehearse(api, account, change)),
     restsOn: (change) => readBorrowed(api, change),
     send: (change, limits) => send(api, links, change, limits),
     shows: (change) => readBack(api, change),

@@ -1,6 +1,6 @@
-import { Refusal } from '#libs/kernel';
+import type { Refusal } from '#libs/kernel';
 import type { Ad } from '../port/campaign.js';
-import type { AdChange } from '../port/change.js';
+import { type AdChange, normalUrl } from '../port/change.js';
 import { notSupported } from '../port/refusals.js';
 import { isDeleted, toStatus } from './campaigns.rules.js';
 import type { VkBanner } from './objects.js';
@@ -44,10 +44,8 @@ export function toAd(banner: VkBanner): Ad {
   };
 }
 
-const normalized = (url: string): string => (URL.canParse(url) ? new URL(url).href : url);
-
 export const linksTo = ({ urls }: VkBanner, url: string): boolean =>
-  normalized(urls['primary']?.url ?? '') === normalized(url);
+  normalUrl(urls['primary']?.url ?? '') === normalUrl(url);
 
 export function findSameBanner(
   banners: readonly VkBanner[],
@@ -107,14 +105,6 @@ export function draftBanner(banners: readonly VkBanner[], change: AdChange): Dra
   const refusal =
     checkTexts(model, change, 'headlines') ?? checkTexts(model, change, 'descriptions');
   if (refusal) return refusal;
-  const same = findSameBanner(banners, change);
-  if (same) {
-    return new Refusal(
-      409,
-      'duplicate_ad',
-      `The group already has this ad, with the id ${same.id}.`,
-    );
-  }
   const texts = (['headlines', 'descriptions'] as const).flatMap((kind) =>
     rolesOf(model, kind).map((role, index) => [role, change[kind][index] ?? ''] as const),
   );

@@ -15,7 +15,8 @@ const CEILINGS = {
 export const BUDGET_FIELDS = { daily: 'budget_limit_day', lifetime: 'budget_limit' } as const;
 
 export const CAP_IS_ON_PLAN =
-  'This campaign holds one price cap for all its groups, and VK Ads has no keywords.';
+  'This campaign holds one price cap for all its groups, and VK Ads has no keywords. ' +
+  'Change that cap, with one bid that names no group or keyword.';
 
 type Holder = VkPlan | VkGroup;
 

@@ -1,7 +1,7 @@
 import { Refusal } from '#libs/kernel';
 import type { BudgetChange, Landed, StatusChange } from '../port/change.js';
 import type { SendLimits, Sent } from '../port/platform.js';
-import { settle } from '../port/settle.js';
+import { readWhile, timeToReport } from '../transport/send-window.js';
 import { type Posted, requestIdOf, type VkApi } from './api.js';
 import { BUDGET_FIELDS } from './campaigns.rules.js';
 import { listGroups } from './objects.js';
@@ -38,8 +38,12 @@ const toSent = (posted: Posted, steps?: Landed['steps']): Sent =>
     : posted;
 
 /** Stopping a plan should stop its groups, but VK does not promise it. */
-async function checkGroupsStopped(api: VkApi, planId: string): Promise<Landed['steps']> {
-  const groups = await settle(listGroups(api, planId));
+async function checkGroupsStopped(
+  api: VkApi,
+  planId: string,
+  hasTime: () => boolean,
+): Promise<Landed['steps']> {
+  const groups = await readWhile(hasTime, listGroups(api, planId));
   if (groups instanceof Refusal) return undefined;
   const ids = groups.filter(({ delivery }) => delivery === 'delivering').map(({ id }) => id);
   if (ids.length === 0) return undefined;
@@ -56,10 +60,14 @@ export async function sendStatus(
   change: StatusChange,
   limits: SendLimits,
 ): Promise<Sent> {
+  const hasTime = timeToReport(limits);
   const posted = await edit(api, change, { status: VK_STATUSES[change.status] }, limits);
   const stoppedPlan =
     posted.outcome === 'applied' && change.groupId === undefined && change.status !== 'active';
-  return toSent(posted, stoppedPlan ? await checkGroupsStopped(api, change.campaignId) : undefined);
+  return toSent(
+    posted,
+    stoppedPlan ? await checkGroupsStopped(api, change.campaignId, hasTime) : undefined,
+  );
 }
 
 export async function sendBudget(

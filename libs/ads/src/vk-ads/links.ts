@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { HOUR_MS, MINUTE_MS, Refusal, SECOND_MS } from '#libs/kernel';
 import type { SendLimits } from '../port/platform.js';
-import { settle } from '../port/settle.js';
+import { readWhile } from '../transport/send-window.js';
 import { createdIdOf, type Setback, toSetback, type VkApi } from './api.js';
 
 const POLL_MS = { first: 100, most: SECOND_MS };
@@ -48,7 +48,10 @@ export class Links {
 async function poll(api: VkApi, link: Link, limits: SendLimits): Promise<Setback | undefined> {
   for (let pollMs = POLL_MS.first; ; pollMs = Math.min(2 * pollMs, POLL_MS.most)) {
     const query = { fields: 'id,url_types' };
-    const reply = await settle(api.get(`v2/urls/${link.id}`, query, linkSchema));
+    const reply = await readWhile(
+      () => limits.maySend(),
+      api.get(`v2/urls/${link.id}`, query, linkSchema),
+    );
     if (reply instanceof Refusal) return toSetback(reply);
     if (reply.url_types?.length) return undefined;
     if (Date.now() - link.registeredAtMs > GIVE_UP_MINUTES * MINUTE_MS) {

@@ -85,7 +85,9 @@ export class Tokens {
   ) {}
 
   readonly renewMain: RenewToken = async (stored) => {
-    if (stored?.refreshToken) return tokenOrThrow(await this.refresh(stored.refreshToken));
+    const refreshed = stored?.refreshToken && (await this.refresh(stored.refreshToken));
+    // An agency's own token is seldom used, so VK may have deleted it. Keys can get another.
+    if (refreshed && !(this.ownsKeys && isGone(refreshed))) return tokenOrThrow(refreshed);
     if (!this.ownsKeys) throw new RefusalError(refusals.reconnectNeeded('no token is stored'));
     return tokenOrThrow(await this.request({ grant_type: 'client_credentials' }));
   };

@@ -12,7 +12,7 @@ async function findHolder(api: VkApi, target: Target): Promise<VkPlan | VkGroup 
   return (await listGroups(api, target.campaignId)).find(({ id }) => id === target.groupId);
 }
 
-async function showsBids(api: VkApi, change: BidsChange): Promise<Landed | undefined> {
+export async function showsBids(api: VkApi, change: BidsChange): Promise<Landed | undefined> {
   const { campaignId, bids } = change;
   const [plan, groups] = await Promise.all([
     findPlan(api, campaignId),
@@ -22,7 +22,7 @@ async function showsBids(api: VkApi, change: BidsChange): Promise<Landed | undef
   const failedRows = bids.flatMap(({ groupId, micros }, index) =>
     (groupId === undefined ? plan?.max_price : caps.get(groupId)) === BigInt(micros)
       ? []
-      : [{ index, message: 'VK Ads does not show the new cap. It was not sent again.' }],
+      : [{ index, message: 'VK Ads does not show the new cap.' }],
   );
   if (failedRows.length === bids.length) return undefined;
   return failedRows.length > 0 ? { failedRows } : {};

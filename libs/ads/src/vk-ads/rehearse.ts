@@ -16,7 +16,6 @@ import {
   type LivePlan,
   missing,
 } from './rehearse.rules.js';
-import { checkCurrency } from './user.js';
 import { limitSchema, moscowDate } from './wire.js';
 
 const currenciesSchema = z.object({
@@ -51,7 +50,6 @@ export async function rehearse(
   const live = await readLive(api, change);
   if (change.kind === 'status') return orThrow(checkStatus(live, change));
   if (change.kind === 'ad') return orThrow(checkAd(live, change));
-  await checkCurrency(api, account);
   if (change.kind === 'bids') return orThrow(checkBids(live, change));
   const step =
     change.period === 'lifetime' ? await readBudgetStep(api, account.currency) : undefined;

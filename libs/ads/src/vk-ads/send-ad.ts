@@ -1,7 +1,7 @@
 import { Refusal } from '#libs/kernel';
 import type { AdChange, Landed } from '../port/change.js';
 import type { SendLimits, Sent } from '../port/platform.js';
-import { settle } from '../port/settle.js';
+import { readWhile } from '../transport/send-window.js';
 import { createdIdOf, requestIdOf, type Setback, toSetback, type VkApi } from './api.js';
 import { draftBanner, linksTo, toBannerBody } from './banners.rules.js';
 import type { Links } from './links.js';
@@ -34,7 +34,7 @@ export async function sendAd(
   limits: SendLimits,
 ): Promise<Sent> {
   const { groupId, headlines, url } = change;
-  const banners = await settle(listBanners(api, [groupId]));
+  const banners = await readWhile(() => limits.maySend(), listBanners(api, [groupId]));
   if (banners instanceof Refusal) return toSetback(banners);
   const draft = draftBanner(banners, change);
   if (draft instanceof Refusal) return toSetback(draft);

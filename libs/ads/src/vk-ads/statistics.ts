@@ -7,7 +7,6 @@ import type { VkApi } from './api.js';
 import { listByIds, listObjects } from './objects.js';
 import { NO_KEYWORDS } from './rehearse.rules.js';
 import { readStatistics, type Subject } from './statistics-rows.js';
-import { checkCurrency } from './user.js';
 import { idSchema, moscowDate } from './wire.js';
 
 const IDS_PER_REQUEST = 200;
@@ -78,7 +77,7 @@ export async function readMetrics(
   }
   const to = query.to < today ? query.to : today;
   if (from > to) return { rows: [], basis: BASIS };
-  const [subjects] = await Promise.all([listSubjects(api, query), checkCurrency(api, account)]);
+  const subjects = await listSubjects(api, query);
   // Only v2 has daily rows: v3's `day.json` gives totals.
   const path = `v2/statistics/${level === 'group' ? 'ad_groups' : 'ad_plans'}/day`;
   const batches = await Promise.all(

@@ -1,5 +1,6 @@
+import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
-import { currencySchema, Refusal, RefusalError } from '#libs/kernel';
+import { currencySchema, HOUR_MS, Refusal, RefusalError } from '#libs/kernel';
 import type { Funds } from '../port/metrics.js';
 import type { Discovery, PlatformAccount } from '../port/platform.js';
 import { settle } from '../port/settle.js';
@@ -7,6 +8,7 @@ import type { VkApi } from './api.js';
 import { refusals, TITLE } from './errors.js';
 import { idSchema, microsSchema, TIME_ZONE } from './wire.js';
 
+const MAX_ACCOUNTS = 10_000;
 const CLIENT_LISTS = { agency: 'v2/agency/clients', manager: 'v3/manager/clients' };
 
 const namesSchema = z.object({ client_name: z.string().nullish() }).nullish().catch(undefined);
@@ -85,10 +87,20 @@ function requireCurrency(currency: string, { currency: expected }: PlatformAccou
   throw new RefusalError(refusals.refused(cause));
 }
 
-export async function checkCurrency(api: VkApi, account: PlatformAccount): Promise<void> {
-  if (!account.managerId) return;
-  const schema = userSchema.pick({ currency: true });
-  requireCurrency((await api.get('v3/user', { fields: 'currency' }, schema)).currency, account);
+/** An account keeps its currency for life, so each client is asked for it only now and then. */
+export class Currencies {
+  private readonly known = new LRUCache<string, string>({ max: MAX_ACCOUNTS, ttl: HOUR_MS });
+
+  async check(api: VkApi, account: PlatformAccount): Promise<void> {
+    if (!account.managerId) return;
+    let currency = this.known.get(api.key);
+    if (!currency) {
+      const schema = userSchema.pick({ currency: true });
+      ({ currency } = await api.get('v3/user', { fields: 'currency' }, schema));
+      this.known.set(api.key, currency);
+    }
+    requireCurrency(currency, account);
+  }
 }
 
 export async function readFunds(api: VkApi, account: PlatformAccount): Promise<Funds> {

@@ -6,7 +6,7 @@ import { VkApi } from './api.js';
 import { refusals, TITLE } from './errors.js';
 import { Links } from './links.js';
 import { credentialsSchema, vkConsent } from './oauth.js';
-import { discover } from './user.js';
+import { Currencies, discover } from './user.js';
 
 // For each account and method. VK publishes no limits, and some allow only a few calls a second.
 const MAX_PARALLEL_READS = 3;
@@ -22,6 +22,7 @@ export const vkAds: PlatformDefinition = {
   create() {
     const wire = new PlatformWire(refusals, MAX_PARALLEL_READS);
     const links = new Links();
+    const currencies = new Currencies();
     return {
       consent: vkConsent(wire.transport),
       discover: (grant) => discover(new VkApi(wire, grant)),
@@ -29,6 +30,7 @@ export const vkAds: PlatformDefinition = {
         openAccount(
           new VkApi(wire, grant, account.managerId && account.externalId),
           links,
+          currencies,
           account,
         ),
       close: () => wire.transport.close(),

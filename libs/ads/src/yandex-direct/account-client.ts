@@ -3,11 +3,11 @@ import type { Ad, Campaign, CampaignDetail, Group, Keyword } from '../port/campa
 import type { Change, Landed } from '../port/change.js';
 import type { Funds, Metrics, MetricsQuery } from '../port/metrics.js';
 import type { AccountClient, SendLimits, Sent } from '../port/platform.js';
-import { settle } from '../port/settle.js';
+import { inBatches } from '../transport/batches.js';
+import { readWhile } from '../transport/send-window.js';
 import type { AccountReader } from './account-reader.js';
 import { readFunds } from './funds.js';
 import type { Reports } from './reports.js';
-import { inBatches } from './wire.js';
 import { adWrite } from './writes/ad.js';
 import { keywordBidsWrite } from './writes/keyword-bids.js';
 import { statusWrite } from './writes/status.js';
@@ -31,6 +31,9 @@ function writeFor(change: Change): Write<Change> {
 }
 
 export class YandexAccountClient implements AccountClient {
+  // Spares a second read, and keeps what a change rests on in step with its warnings.
+  private readonly rehearsed = new WeakMap<Change, Prepared>();
+
   constructor(
     private readonly reader: AccountReader,
     private readonly reports: Reports,
@@ -88,15 +91,22 @@ export class YandexAccountClient implements AccountClient {
   }
 
   async rehearse(change: Change): Promise<string[]> {
-    const { flaw, warnings } = await this.prepare(change);
+    const prepared = await this.prepare(change);
+    this.rehearsed.set(change, prepared);
+    const { flaw, warnings } = prepared;
     if (flaw) throw new RefusalError(flaw);
     const { pointsLeft = Infinity } = this.reader.api;
     return pointsLeft < FEW_POINTS ? [...warnings, FEW_POINTS_WARNING] : [...warnings];
   }
 
+  async restsOn(change: Change): Promise<string[]> {
+    const { restsOn = [] } = this.rehearsed.get(change) ?? (await this.prepare(change));
+    return [...restsOn];
+  }
+
   /** It reads again first: a request built on an older reading could switch the strategy back. */
   async send(change: Change, limits: SendLimits): Promise<Sent> {
-    const prepared = await settle(this.prepare(change));
+    const prepared = await readWhile(() => limits.maySend(), this.prepare(change));
     if (!(prepared instanceof Refusal)) return prepared.send(limits);
     const { status, code, retryAfterSeconds } = prepared;
     const message = `Nothing was sent. ${prepared.message}`;

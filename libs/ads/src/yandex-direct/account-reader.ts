@@ -1,6 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import { HOUR_MS } from '#libs/kernel';
 import type { Keyword } from '../port/campaign.js';
+import { inBatches } from '../transport/batches.js';
+import { byId } from '../transport/id-order.js';
 import type { Listing, YandexApi } from './api.js';
 import {
   ADS,
@@ -12,7 +14,7 @@ import {
 import { CAMPAIGNS, type YandexCampaign } from './campaigns.js';
 import { type Limits, readLimits } from './limits.js';
 import { manualSideOf } from './strategy.rules.js';
-import { byId, inBatches, isYandexId } from './wire.js';
+import { isYandexId } from './wire.js';
 
 const MAX_ACCOUNTS = 2_000;
 const MAX_CAMPAIGNS_PER_CALL = 10;

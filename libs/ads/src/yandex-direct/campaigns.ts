@@ -95,9 +95,7 @@ function whyNoArchive({ status, ownFundsMicros = 0n }: Facts): string | undefine
   if (ownFundsMicros > 0n) {
     return 'Yandex does not archive a campaign that holds money. Pause it, or have a person move the money first.';
   }
-  return status === 'active'
-    ? 'Yandex archives only stopped campaigns. Pause it first.'
-    : undefined;
+  return status === 'paused' ? undefined : 'Yandex archives only paused campaigns. Pause it first.';
 }
 
 function restrictionsOf(facts: Facts): Campaign['restrictions'] {

@@ -2,8 +2,9 @@ import { z } from 'zod';
 import { currencySchema, Refusal, RefusalError } from '#libs/kernel';
 import type { Discovery, PlatformAccount } from '../port/platform.js';
 import { settle } from '../port/settle.js';
+import { byId } from '../transport/id-order.js';
 import type { Listing, YandexApi } from './api.js';
-import { byId, idField, textField } from './wire.js';
+import { idField, textField } from './wire.js';
 
 // Reports count Moscow days, whatever zone a campaign's schedule is in.
 const REPORT_TIME_ZONE = 'Europe/Moscow';

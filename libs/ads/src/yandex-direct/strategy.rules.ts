@@ -100,7 +100,10 @@ export function budgetIn(strategy: Strategy): HeldBudget | undefined {
     }
     if (weekly) {
       const ceilingPercent = WEEKLY_CEILING_PERCENT;
-      return { side, amount: { period: 'weekly', micros: weekly, ceilingPercent } };
+      return {
+        side,
+        amount: { period: 'weekly', micros: weekly, ceilingPercent, restartsWeek: true },
+      };
     }
   }
   return undefined;

@@ -27,12 +27,3 @@ export const textField = z
 /** Whether `id` can name anything on Yandex. Any other would fail the whole call. */
 export const isYandexId = (id: string): boolean =>
   /^[1-9]\d{0,18}$/.test(id) && BigInt(id) <= MAX_LONG;
-
-/** Yandex promises no order. */
-export const byId = (left: { id: string }, right: { id: string }): number =>
-  left.id.length - right.id.length || (left.id < right.id ? -1 : 1);
-
-export const inBatches = <Item>(items: readonly Item[], size: number): Item[][] =>
-  Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
-    items.slice(index * size, (index + 1) * size),
-  );

@@ -57,6 +57,9 @@ export const hasEnded = ({ result }: Approval): boolean => result !== undefined;
 export const isWaiting = ({ status }: Approval): boolean =>
   status === 'pending' || status === 'approved';
 
+/** `sending` is committed, so the write may have left. */
+export const wasSent = ({ claim }: Approval): boolean => claim?.settleAtMs !== undefined;
+
 /** The plan and the targets that `sending` committed to. */
 export const whatWasSent = ({ claim, proposal }: Approval): Narrowed =>
   claim?.narrowedTo ?? proposal;

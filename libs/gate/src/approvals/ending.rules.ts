@@ -4,7 +4,7 @@ import { endReservation } from '#libs/ledger';
 import type { GateState } from '../gate.state.js';
 import { whyAsk } from '../policy/allowance.rules.js';
 import type { ApprovalEvent, ApprovalResult, Ending } from './approval.events.js';
-import { type Approval, isWaiting } from './approval.rules.js';
+import { type Approval, isWaiting, wasSent } from './approval.rules.js';
 import { blockerOf } from './approvals.state.js';
 
 // More would not fit in one append. The expiry saga ends the rest, and none can be sent meanwhile.
@@ -80,17 +80,24 @@ export function endLapsedAfter(state: GateState, { type, atMs }: Recorded): Appr
   return ids.flatMap((id) => endIfLapsed(state, id, atMs).events).slice(0, MAX_ENDED_AT_ONCE);
 }
 
-/** For a tool provider to append with the event that takes the lanes away. The rest go stale. */
+/**
+ * For a tool provider to append with the event that takes the lanes away. It includes those that a
+ * worker holds and has not committed to sending. Any beyond the limit go stale.
+ */
 export function cancelWaitingIn(
   tenant: object,
   lanes: ReadonlySet<string>,
   result: ApprovalResult,
 ): ApprovalEvent[] {
   const state = tenant as GateState;
-  return [...state.approvals.open.values()]
-    .filter((approval) => isWaiting(approval) && lanes.has(approval.proposal.lane))
-    .slice(0, MAX_ENDED_AT_ONCE)
-    .map((approval) => ended(state, approval, 'cancelled', result));
+  return (
+    [...state.approvals.open.values()]
+      .filter((approval) => !wasSent(approval) && lanes.has(approval.proposal.lane))
+      // A worker has read the lane already, so those that it holds would not go stale.
+      .sort((left, right) => Number(isWaiting(left)) - Number(isWaiting(right)))
+      .slice(0, MAX_ENDED_AT_ONCE)
+      .map((approval) => ended(state, approval, 'cancelled', result))
+  );
 }
 
 /** Why an approved write cannot go now, though it still may later. */

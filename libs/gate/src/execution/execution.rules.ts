@@ -10,7 +10,7 @@ import {
   SECOND_MS,
 } from '#libs/kernel';
 import type { ApprovalEvent } from '../approvals/approval.events.js';
-import type { Approval } from '../approvals/approval.rules.js';
+import { type Approval, wasSent } from '../approvals/approval.rules.js';
 import { ended, lapse, whyHeld } from '../approvals/ending.rules.js';
 import type { GateState } from '../gate.state.js';
 import type { Landing, Recheck, SendOutcome } from '../tools/tool.js';
@@ -31,8 +31,6 @@ export interface Claim {
 
 const backOffMs = (range: { first: number; most: number }, earlierTries: number): number =>
   Math.min(range.first * 2 ** earlierTries, range.most);
-
-export const wasSent = ({ claim }: Approval): boolean => claim?.settleAtMs !== undefined;
 
 function claimed(state: GateState, { approvalId, claimId }: Claim): Approval | undefined {
   const approval = state.approvals.open.get(approvalId);

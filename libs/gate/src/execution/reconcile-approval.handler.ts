@@ -2,10 +2,10 @@ import { Logger } from '@nestjs/common';
 import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { Refusal } from '#libs/kernel';
 import { type Caller, Tenants } from '#libs/tenant';
-import { whatWasSent } from '../approvals/approval.rules.js';
+import { whatWasSent, wasSent } from '../approvals/approval.rules.js';
 import type { GateState } from '../gate.state.js';
 import { contextFor, runTool } from '../tools/run-tool.js';
-import { recordCheck, wasSent } from './execution.rules.js';
+import { recordCheck } from './execution.rules.js';
 import { ReconcileApproval } from './execution.sagas.js';
 import { Whitelist } from './whitelist.js';
 

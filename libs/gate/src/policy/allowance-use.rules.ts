@@ -22,12 +22,15 @@ interface Drift {
 export interface AllowanceUse {
   readonly exposureByApproval: Window<{ readonly currency: string; readonly micros: bigint }>;
   readonly driftByTarget: Window<Drift>;
+  /** Apart from the drift, since neither an outside change nor a person's approval clears it. */
+  readonly unaskedRestartByTarget: Window<true>;
   readonly objectionByTarget: Window<'rejected' | 'edited'>;
 }
 
 export const NO_ALLOWANCE_USE: AllowanceUse = {
   exposureByApproval: emptyWindow(DAY_MS),
   driftByTarget: emptyWindow(30 * DAY_MS),
+  unaskedRestartByTarget: emptyWindow(7 * DAY_MS),
   objectionByTarget: emptyWindow(7 * DAY_MS),
 };
 
@@ -59,15 +62,18 @@ function afterSuccess(
 ): AllowanceUse {
   const landed = new Set(whatWasSent(approval).targets);
   for (const target of unappliedTargets) landed.delete(target);
-  let { driftByTarget } = use;
+  const ranUnasked = approval.decision?.memberId === null;
+  let { driftByTarget, unaskedRestartByTarget } = use;
   for (const step of approval.proposal.steps.filter(({ target }) => landed.has(target))) {
     const drift = { baselineMicros: baselineOf(use, step, atMs), leftAtMicros: step.afterMicros };
-    driftByTarget =
-      approval.decision?.memberId === null
-        ? remember(driftByTarget, step.target, drift, atMs)
-        : forget(driftByTarget, step.target);
+    driftByTarget = ranUnasked
+      ? remember(driftByTarget, step.target, drift, atMs)
+      : forget(driftByTarget, step.target);
+    if (ranUnasked && step.restartsWeek) {
+      unaskedRestartByTarget = remember(unaskedRestartByTarget, step.target, true, atMs);
+    }
   }
-  return { ...use, driftByTarget };
+  return { ...use, driftByTarget, unaskedRestartByTarget };
 }
 
 /** `approval` is as it stood before the event. */

@@ -36,6 +36,9 @@ function driftsTooFar(use: AllowanceUse, step: Step, percent: number, nowMs: num
   return baseline === 0n || (drift < 0n ? -drift : drift) * 100n > baseline * BigInt(percent);
 }
 
+const restartsAgain = (use: AllowanceUse, { restartsWeek, target }: Step, nowMs: number): boolean =>
+  Boolean(restartsWeek && recall(use.unaskedRestartByTarget, target, nowMs));
+
 /** Why a person must decide this write. No reason means that an allowance covers it. */
 export function whyAsk(
   { policy, approvals: { allowanceUse: use } }: GateState,
@@ -61,6 +64,9 @@ export function whyAsk(
   }
   if (steps.some((step) => driftsTooFar(use, step, maxStepPercent, nowMs))) {
     return `It moves a value more than ${maxStepPercent}% from its baseline.`;
+  }
+  if (steps.some((step) => restartsAgain(use, step, nowMs))) {
+    return "Each change restarts this budget's weekly spend count, and one has already run unasked in the last seven days.";
   }
   return undefined;
 }

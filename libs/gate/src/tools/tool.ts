@@ -35,6 +35,8 @@ export type Step = {
   readonly target: string;
   readonly beforeMicros: string;
   readonly afterMicros: string;
+  /** Any change, however small, restarts the week's spend count. Only one a week may run unasked. */
+  readonly restartsWeek?: boolean;
 };
 
 /** What `preview` found. It is stored with the approval. */

@@ -1,6 +1,7 @@
 import { digestOf, notFound, RefusalError } from '#libs/kernel';
 import type { AdChange, Landed } from '../../port/change.js';
 import type { SendLimits, Sent } from '../../port/platform.js';
+import { repeatIfTurnedAway } from '../../transport/send-window.js';
 import type { YandexApi } from '../api.js';
 import type { YandexAd } from '../campaign-parts.js';
 import { refusals } from '../errors.js';
@@ -44,7 +45,9 @@ function contentOf({ headlines, descriptions, url }: AdChange, format: AdFormat)
 
 async function submit(api: YandexApi, adId: string, limits: SendLimits): Promise<Step> {
   const params = { SelectionCriteria: { Ids: [BigInt(adId)] } };
-  const sent = await sendItem(api, { service: 'ads', method: 'moderate', params }, limits);
+  const sent = await repeatIfTurnedAway(limits, () =>
+    sendItem(api, { service: 'ads', method: 'moderate', params }, limits),
+  );
   if (sent.outcome === 'answered') return { name: 'moderate', outcome: 'applied' };
   const outcome = sent.outcome === 'unknown' ? 'unknown' : 'not_applied';
   return { name: 'moderate', outcome, message: `${sent.message} ${STAYS_DRAFT}` };

@@ -1,5 +1,6 @@
-import { orThrow } from '#libs/kernel';
-import type { BidsChange, BudgetChange } from '../../port/change.js';
+import { orThrow, RefusalError } from '#libs/kernel';
+import { type BidsChange, type BudgetChange, steersAsProposed } from '../../port/change.js';
+import { strategyChanged } from '../../port/refusals.js';
 import { whyStrategyFixed } from '../campaigns.js';
 import { budgetIn, daysIn, editStrategy, leverIn } from '../strategy.rules.js';
 import {
@@ -62,11 +63,12 @@ export const budgetWrite: Write<BudgetChange> = {
     const least = (limits.MinDailyBudgetForPeriod ?? 0n) * BigInt(days);
     orThrow(checkRange(`a budget for ${days} days`, micros, [least, undefined], reader.currency));
     const renews = dates.AutoContinue === 'YES' ? ', and then again for each period after it' : '';
-    return update(
+    const prepared = update(
       live,
       editStrategy(strategy, side, { CustomPeriodBudget: { ...dates, SpendLimit: micros } }),
       [`The amount is for ${dates.StartDate} to ${dates.EndDate}${renews}.`],
     );
+    return { ...prepared, restsOn: [dates.StartDate, dates.EndDate, dates.AutoContinue] };
   },
 
   shows({ campaign: { view } }, { period, micros }) {
@@ -89,11 +91,7 @@ export const strategyBidWrite: Write<BidsChange> = {
           `This strategy (${view.strategy}) has no target CPA or click cap. Change the budget, or under manual bidding the keywords' bids.`,
       );
     }
-    if (change.strategyBidKind && change.strategyBidKind !== lever.kind) {
-      throw unsupported(
-        `The strategy has changed (${view.strategy}), and the amount would now mean something else.`,
-      );
-    }
+    if (!steersAsProposed(change, view)) throw new RefusalError(strategyChanged(view.strategy));
     const micros = amountOf(change);
     const limits = await reader.limits();
     const isCap = lever.kind === 'click_cap';
@@ -103,13 +101,13 @@ export const strategyBidWrite: Write<BidsChange> = {
           limits.MinimumAverageCPA ?? 1n,
           lever.field === 'Cpa' ? limits.MaximumPayForConversionCPA : undefined,
         ] as const);
-    const liftsCap = isCap && micros === 0n;
-    if (!liftsCap)
-      orThrow(checkRange(isCap ? 'a click cap' : 'a target CPA', micros, range, reader.currency));
-    const fields = { [lever.field]: liftsCap ? null : micros };
+    orThrow(checkRange(isCap ? 'a click cap' : 'a target CPA', micros, range, reader.currency));
+    const fields = { [lever.field]: micros };
     return update(live, editStrategy(strategy, lever.side, fields), [MAY_RELEARN]);
   },
 
-  shows: ({ campaign }, change) =>
-    Promise.resolve(campaign.view.strategyBid?.micros === amountOf(change) ? {} : undefined),
+  shows({ campaign: { view } }, change) {
+    const isShown = steersAsProposed(change, view) && view.strategyBid?.micros === amountOf(change);
+    return Promise.resolve(isShown ? {} : undefined);
+  },
 };

@@ -30,6 +30,8 @@ export interface Live {
 /** A change that has passed every check that reads allow. Yandex has no dry run. */
 export interface Prepared {
   readonly warnings: readonly string[];
+  /** Live facts that give the change its meaning, and that the campaign's view does not hold. */
+  readonly restsOn?: readonly string[];
   /** What is wrong with a part of it. That refuses a preview, but lets the other parts be sent. */
   readonly flaw?: Refusal;
   send(limits: SendLimits): Promise<Sent>;
