@@ -4,6 +4,7 @@ import {
   type JSONRPCRequest,
   SUPPORTED_PROTOCOL_VERSIONS,
 } from '@modelcontextprotocol/server';
+import { LRUCache } from 'lru-cache';
 import { isRecord } from '#libs/kernel';
 
 export const MODERN_REVISION = '2026-07-28';
@@ -13,27 +14,38 @@ export interface PlainCall {
   readonly request: JSONRPCRequest;
 }
 
+type Frame = readonly [versionHeader: string | null, message: object];
+
+function eraOf([version, body]: Frame): PlainCall['era'] | 'neither' {
+  const protocolVersionHeader = version ?? undefined;
+  const route = classifyInboundRequest({ httpMethod: 'POST', protocolVersionHeader, body });
+  if (route.kind === 'modern') return version === MODERN_REVISION ? 'modern' : 'neither';
+  const isSupported = version === null || SUPPORTED_PROTOCOL_VERSIONS.includes(version);
+  return isSupported && route.kind === 'legacy' && route.reason === 'no-claim'
+    ? 'legacy'
+    : 'neither';
+}
+
+// Classifying is slow, and a client's calls differ only in their id, tool and arguments.
+const erasByFrame = new LRUCache<string, ReturnType<typeof eraOf>, Frame>({
+  maxSize: 1_000_000,
+  sizeCalculation: (_era, key) => key.length,
+  memoMethod: (_key, _stale, { context }) => eraOf(context),
+});
+
 /**
  * Recognises one `tools/call` whose headers are all in order. It refuses nothing: whatever it does
  * not recognise goes to the SDK's own handler, which knows every protocol error.
  */
 export function asPlainCall(headers: IncomingHttpHeaders, body: unknown): PlainCall | undefined {
-  if (!isRecord(body) || body['method'] !== 'tools/call' || !('id' in body)) return undefined;
-  const request = body as JSONRPCRequest;
-  const version = headers['mcp-protocol-version'] as string | undefined;
-  const route = classifyInboundRequest({
-    httpMethod: 'POST',
-    protocolVersionHeader: version,
-    body,
-  });
-  if (route.kind === 'legacy') {
-    const isSupported = version === undefined || SUPPORTED_PROTOCOL_VERSIONS.includes(version);
-    return isSupported && route.reason === 'no-claim' ? { era: 'legacy', request } : undefined;
-  }
-  const isInOrder =
-    route.kind === 'modern' &&
-    version === MODERN_REVISION &&
-    headers['mcp-method'] === request.method &&
-    headers['mcp-name'] === request.params?.['name'];
-  return isInOrder ? { era: 'modern', request } : undefined;
+  if (!isRecord(body)) return undefined;
+  const { id, method, params } = body;
+  const hasId = typeof id === 'string' || Number.isSafeInteger(id);
+  if (method !== 'tools/call' || !hasId || !isRecord(params)) return undefined;
+  const version = (headers['mcp-protocol-version'] as string | undefined) ?? null;
+  const frame: Frame = [version, { ...body, id: 0, params: { _meta: params['_meta'] } }];
+  const era = erasByFrame.memo(JSON.stringify(frame), { context: frame });
+  const namesAgree = headers['mcp-method'] === method && headers['mcp-name'] === params['name'];
+  const isInOrder = era === 'legacy' || (era === 'modern' && namesAgree);
+  return isInOrder ? { era, request: body as JSONRPCRequest } : undefined;
 }

@@ -31,16 +31,24 @@ export interface CallRow extends CallEnd {
 }
 
 function endOf({ type, data, atMs }: Recorded<CallEvent | ApprovalEvent>): CallEnd | undefined {
-  if (!('callId' in data)) return undefined;
-  const end = { id: data.callId, ended_at_ms: atMs };
-  if (type === 'CallCompleted') {
-    return { ...end, status: 'completed', result_digest: data.digest, result_bytes: data.bytes };
+  switch (type) {
+    case 'CallCompleted': {
+      const { callId: id, digest: result_digest, bytes: result_bytes } = data;
+      return { id, ended_at_ms: atMs, status: 'completed', result_digest, result_bytes };
+    }
+    case 'CallFailed':
+    case 'CallRefused': {
+      const status = type === 'CallFailed' ? 'failed' : 'refused';
+      return { id: data.callId, ended_at_ms: atMs, status, code: data.code };
+    }
+    case 'CallRepeated':
+    case 'ApprovalRequested': {
+      const status = type === 'CallRepeated' ? 'repeated' : 'proposed';
+      return { id: data.callId, ended_at_ms: atMs, status, approval_id: data.approvalId };
+    }
+    default:
+      return undefined;
   }
-  if (type === 'CallFailed') return { ...end, status: 'failed', code: data.code };
-  if (type === 'CallRefused') return { ...end, status: 'refused', code: data.code };
-  if (type === 'CallRepeated') return { ...end, status: 'repeated', approval_id: data.approvalId };
-  if (type !== 'ApprovalRequested') return undefined;
-  return { ...end, status: 'proposed', approval_id: data.approvalId };
 }
 
 /** Most calls start and end within one page, and are then written once. */
@@ -54,8 +62,15 @@ export const callsProjection: Projection = {
       const { type, data, revision, atMs } = event;
       if (type === 'CallAccepted' || type === 'CallRefused') {
         const { callId: id, keyId: key_id, tool, args } = data;
-        const row = { id, revision, key_id, tool, args, started_at_ms: atMs };
-        started.set(id, { ...row, status: 'running' });
+        started.set(id, {
+          id,
+          revision,
+          key_id,
+          tool,
+          args,
+          started_at_ms: atMs,
+          status: 'running',
+        });
       }
       const end = endOf(event);
       if (!end) continue;
