@@ -6,7 +6,9 @@ import { endIfLapsed } from '../../libs/gate/src/approvals/ending.rules.js';
 import * as requests from '../../libs/gate/src/approvals/request.rules.js';
 import * as verdicts from '../../libs/gate/src/approvals/verdict.rules.js';
 import * as calls from '../../libs/gate/src/calls/call.rules.js';
-import * as execution from '../../libs/gate/src/execution/execution.rules.js';
+import { type Claim, claimExecution } from '../../libs/gate/src/execution/claim.rules.js';
+import { recordCheck, recordOutcome } from '../../libs/gate/src/execution/outcome.rules.js';
+import { commitToSending } from '../../libs/gate/src/execution/sending.rules.js';
 import { setFreeze } from '../../libs/gate/src/policy/policy.rules.js';
 import { proposeDial } from '../support/dials.js';
 import { Reference, type Request } from './reference.js';
@@ -137,7 +139,7 @@ export class Pair {
     const claim = { approvalId: request.id, claimId: this.newId() };
     const isDue =
       this.model.nowMs >= (this.subject.state.approvals.open.get(request.id)?.dueAtMs ?? 0);
-    const won = this.subject.run((state, nowMs) => execution.claimExecution(state, claim, nowMs));
+    const won = this.subject.run((state, nowMs) => claimExecution(state, claim, nowMs));
     expect(won !== undefined).toBe(
       request.status === 'approved' && !this.model.isHeld(request) && isDue,
     );
@@ -148,9 +150,7 @@ export class Pair {
 
     const read = { live: this.preview(request.dial, request.amount), atMs: this.model.nowMs };
     const commit = () =>
-      this.subject.run((state, nowMs) =>
-        execution.commitToSending(state, claim, read, 1_000, nowMs),
-      );
+      this.subject.run((state, nowMs) => commitToSending(state, claim, read, 1_000, nowMs));
     const isStale = this.model.values[request.dial] !== request.before;
     const stopsAs =
       this.model.lapseOf(request) ??
@@ -162,20 +162,18 @@ export class Pair {
     if (stopsAs === 'approved') this.putOff.add(request.id);
   }
 
-  private send(request: Request, claim: execution.Claim, outcome: string) {
+  private send(request: Request, claim: Claim, outcome: string) {
     this.model.lastSuccess.delete(request.dial);
     if (outcome.endsWith('applied')) this.model.values[request.dial] = request.amount;
     const check = {
       landing: outcome === 'lost-applied' ? { details: {} } : undefined,
       lostReply: 'lost',
     };
-    const sent = { outcome, message: 'm', details: {} } as Parameters<
-      typeof execution.recordOutcome
-    >[2];
+    const sent = { outcome, message: 'm', details: {} } as Parameters<typeof recordOutcome>[2];
     this.subject.run((state, nowMs) =>
       outcome.startsWith('lost')
-        ? execution.recordCheck(state, claim, check, nowMs)
-        : execution.recordOutcome(state, claim, sent, nowMs),
+        ? recordCheck(state, claim, check, nowMs)
+        : recordOutcome(state, claim, sent, nowMs),
     );
     if (outcome.endsWith('applied')) return this.model.succeed(request);
     request.status = { retry: 'approved', failed: 'failed', lost: 'unknown' }[outcome]!;

@@ -7,4 +7,4 @@ export { GateOptions } from './gate.options.js';
 export type { Preview } from './tools/preview.js';
 export type * from './tools/tool.js';
 export { ToolCatalog } from './tools/tool-catalog.js';
-export { SEND_WITHIN_MS } from './execution/execution.rules.js';
+export { SEND_WITHIN_MS } from './execution/sending.rules.js';

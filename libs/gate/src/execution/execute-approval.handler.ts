@@ -9,14 +9,11 @@ import { GateOptions } from '../gate.options.js';
 import type { GateState } from '../gate.state.js';
 import { contextFor, runPreview, runTool } from '../tools/run-tool.js';
 import type { SendOutcome, ToolContext, WriteTool } from '../tools/tool.js';
-import {
-  claimExecution,
-  commitToSending,
-  recordOutcome,
-  SEND_WITHIN_MS,
-} from './execution.rules.js';
+import { claimExecution } from './claim.rules.js';
 import { ExecuteApproval } from './execution.sagas.js';
+import { recordOutcome } from './outcome.rules.js';
 import { ReconcileApprovalHandler } from './reconcile-approval.handler.js';
+import { commitToSending, SEND_WITHIN_MS } from './sending.rules.js';
 import { Whitelist } from './whitelist.js';
 
 // Each try includes the runner's own resends, so together they last about a minute.

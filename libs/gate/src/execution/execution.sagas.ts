@@ -1,6 +1,6 @@
 import { type Approval, wasSent } from '../approvals/approval.rules.js';
 import { type GateSaga, SagaCommand } from '../saga-command.js';
-import { isClaimable } from './execution.rules.js';
+import { isClaimable } from './claim.rules.js';
 
 export class ExecuteApproval extends SagaCommand {}
 export class ReconcileApproval extends SagaCommand {}

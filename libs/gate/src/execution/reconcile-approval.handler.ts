@@ -5,8 +5,8 @@ import { type Caller, Tenants } from '#libs/tenant';
 import { whatWasSent, wasSent } from '../approvals/approval.rules.js';
 import type { GateState } from '../gate.state.js';
 import { contextFor, runTool } from '../tools/run-tool.js';
-import { recordCheck } from './execution.rules.js';
 import { ReconcileApproval } from './execution.sagas.js';
+import { recordCheck } from './outcome.rules.js';
 import { Whitelist } from './whitelist.js';
 
 @CommandHandler(ReconcileApproval)
