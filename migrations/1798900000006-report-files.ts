@@ -11,6 +11,7 @@ export class ReportFiles1798900000006 implements MigrationInterface {
         expires_at_ms bigint NOT NULL
       );
       CREATE INDEX report_files_by_expiry ON report_files (expires_at_ms);
+      CREATE INDEX report_files_by_tenant ON report_files (tenant_id, expires_at_ms);
     `);
   }
 

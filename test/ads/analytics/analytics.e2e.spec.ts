@@ -201,4 +201,21 @@ describe('the CSV link', () => {
     await agent.result('build_report');
     expect(await world.sql.query('SELECT 1 FROM report_files')).toHaveLength(1);
   });
+
+  it("makes way once its tenant has 200 newer ones, and never for another tenant's", async () => {
+    const { csv } = await agent.result('build_report');
+    const addNewer = (tenantId: string, count: number) =>
+      world.sql.query(
+        `INSERT INTO report_files SELECT gen_random_uuid(), $1, 'key', '', $2
+         FROM generate_series(1, $3)`,
+        [tenantId, world.clock.nowMs() + 2 * DAY_MS, count],
+      );
+    await addNewer('another', 300);
+    await agent.result('build_report');
+    expect(await statusOf(csv.url)).toBe(200);
+    await addNewer(owner.session.tenantId, 199);
+    const latest = await agent.result('build_report');
+    expect([await statusOf(csv.url), await statusOf(latest.csv.url)]).toEqual([404, 200]);
+    expect(await world.sql.query('SELECT 1 FROM report_files')).toHaveLength(500);
+  });
 });

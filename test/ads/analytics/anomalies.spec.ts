@@ -75,7 +75,7 @@ it('lets today show too much, but never too little', async () => {
   ]);
 });
 
-it('is not alarmed by small counts, or by conversions that have no value', async () => {
+it('is not alarmed by small counts, or by a campaign that tracks nothing', async () => {
   const tiny = (age) => ({
     impressions: 9,
     clicks: age === 2 ? 4 : 1,
@@ -83,7 +83,49 @@ it('is not alarmed by small counts, or by conversions that have no value', async
     conversions: age < 5 ? 0 : 0.3,
   });
   expect(await find(series('1', tiny))).toEqual([]);
-  expect(await find(series('1', onDays([1, 2, 3], { conversions: null })))).toEqual([]);
+  expect(await find(series('1', () => ({ conversions: null })))).toEqual([]);
+});
+
+it('reports conversions that stop having a value, and does not call them zero', async () => {
+  expect(await find(series('1', onDays([1, 2, 3], { conversions: null })))).toMatchObject([
+    {
+      kind: 'conversion_drop',
+      expected: 60,
+      actual: null,
+      caution: expect.stringMatching(/no conversion value/),
+    },
+  ]);
+});
+
+it('keeps the usual rate true where a day without conversions has no value', async () => {
+  const sparse = (age) => ({ conversions: age > 0 && age <= 7 ? 2 : age % 5 === 0 ? 10 : null });
+  expect(await find(series('1', sparse))).toEqual([]);
+});
+
+it("leaves untracked campaigns out of an account's conversions", async () => {
+  const untracked = (change) => series('9', (age) => ({ ...change(age), conversions: null }));
+  const tracked = (change) => ['1', '2', '3'].flatMap((id) => series(id, change));
+  const cheapClicks = untracked(onDays([1, 2, 3], { clicks: 3_000 }));
+  expect(await find([...tracked(), ...cheapClicks])).toEqual([]);
+  const brokenTag = tracked(onDays([1, 2], { conversions: 0 }));
+  expect(await find([...brokenTag, ...untracked(() => times(10))])).toMatchObject([
+    { kind: 'conversion_drop', level: 'account', moneyAtStake: usd('600.00') },
+  ]);
+});
+
+it('does not take the chosen campaigns for the whole account', async () => {
+  const rows = ['1', '2', '3'].flatMap((id) => series(id, onDays([1, 2], id !== '3' && times(3))));
+  expect(await find(rows, {}, { campaignIds: ['1', '2'] })).toMatchObject([
+    { campaignId: '1' },
+    { campaignId: '2' },
+  ]);
+});
+
+it('says that a fault has ended only if a later working day shows it', async () => {
+  const dead = series('1', (age) => age <= 12 && null);
+  expect(await find(dead, {}, { to: '2026-03-08' })).toMatchObject([{ ongoing: null }]);
+  const offLately = series('1', (age) => ([1, 2].includes(age % 7) || age <= 4) && null);
+  expect(await find(offLately)).toMatchObject([{ to: '2026-03-15', ongoing: true }]);
 });
 
 it('leaves paused and new campaigns alone, and counts the new', async () => {

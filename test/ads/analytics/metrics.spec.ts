@@ -63,6 +63,14 @@ describe('figures', () => {
     expect(cheapest.items.map(({ campaignId }) => campaignId)).toEqual(['1', '2', '3']);
   });
 
+  it('have no revenue in an account whose conversions carry no value', async () => {
+    const leads = [row('1', 1, { revenue: 0 }), row('2', 1, { conversions: 0, revenue: 0 })];
+    const { call } = analyticsOver([{ rows: leads }, { rows: [row('3', 1, { revenue: 40 })] }]);
+    const { items, totals } = await call('get_metrics', { level: 'account' });
+    expect(items).toMatchObject([{ revenue: null, roas: null }, { roas: 4 }]);
+    expect(totals[0]).toMatchObject({ roas: 4, spendWithRevenueTracking: usd('10.00') });
+  });
+
   it('never add or rank across currencies, nor real with sandbox money', async () => {
     const { call } = analyticsOver([
       { rows: [row('1', 1, { spend: 5 }), row('2', 1, { spend: 7 })] },
@@ -195,6 +203,32 @@ describe('size', () => {
         accounts.length > described.length,
       );
     }
+  });
+
+  it('refuses to go on from a page that the ranking has left behind', async () => {
+    const spending = (...spends) => spends.map((spend, id) => row(String(id), 1, { spend }));
+    const { call, accounts, clock } = analyticsOver([{ rows: spending(30, 20, 10) }]);
+    const { nextCursor: cursor } = await call('get_metrics', { limit: 2 });
+    const laterWith = (rows) => {
+      accounts[0].rows = rows;
+      clock.atMs += 61_000;
+      return call('get_metrics', { cursor });
+    };
+    expect((await laterWith(spending(30, 31, 11))).items).toMatchObject([{ campaignId: '2' }]);
+    expect(await call('get_metrics', { cursor, order: 'asc' })).toMatchObject({
+      code: 'stale_cursor',
+    });
+    expect(await laterWith(spending(30, 20, 21))).toMatchObject({ code: 'stale_cursor' });
+  });
+
+  it('refuses to spread a few rows over very many days', async () => {
+    const rows = Array.from({ length: 1_000 }, (_, id) => row(String(id), 1));
+    expect(
+      await analyticsOver([{ rows }]).call('get_metrics', { by: 'day', from: '2025-04-01' }),
+    ).toMatchObject({
+      code: 'too_many_items',
+      message: expect.stringContaining('351000 items'),
+    });
   });
 
   it('pages through every item once', async () => {

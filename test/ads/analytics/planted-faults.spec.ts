@@ -5,11 +5,13 @@ import { FULL_SIZES, score, SLIGHT_SIZES, SMALLER_SIZES } from './score.js';
 const FIRST_SEED = 100_001;
 const ACCOUNTS = 300;
 
-it('finds planted faults with a precision and recall of 0.9', async () => {
-  const { all } = await score(FIRST_SEED, ACCOUNTS, FULL_SIZES);
-  expect(all.planted).toBeGreaterThan(400);
-  expect(all.precision).toBeGreaterThanOrEqual(0.9);
-  expect(all.recall).toBeGreaterThanOrEqual(0.9);
+it('finds each kind of planted fault with a precision and recall of 0.9', async () => {
+  const scores = await score(FIRST_SEED, ACCOUNTS, FULL_SIZES);
+  expect(scores.all.planted).toBeGreaterThan(400);
+  for (const { precision, recall } of Object.values(scores)) {
+    expect(precision).toBeGreaterThanOrEqual(0.9);
+    expect(recall).toBeGreaterThanOrEqual(0.9);
+  }
 }, 120_000);
 
 // For the tables in docs/analytics.md.

@@ -98,10 +98,15 @@ describe('accounts', () => {
     expect(await scoped({ platforms: ['vk_ads'] })).toMatchObject({ code: 'no_ad_accounts' });
   });
 
-  it('keep their figures when names cannot be read', async () => {
-    const { call } = analyticsOver([{ rows, campaigns: () => refuse('down') }]);
-    const { items, notes } = await call('get_metrics', { campaignIds: ['1', '9'] });
-    expect(items).toMatchObject([{ campaignId: '1', name: null, clicks: 10 }]);
-    expect(notes.join(' ')).toMatch(/campaignIds 9:.*names could not be read/);
-  });
+  it.each(['get_metrics', 'build_report'])(
+    'keep their figures without names in %s',
+    async (tool) => {
+      const { call } = analyticsOver([{ rows, campaigns: () => refuse('down') }]);
+      const { items, notes } = await call(tool, { campaignIds: ['1', '9'] });
+      expect(items).toMatchObject([{ campaignId: '1', name: null, clicks: 10 }]);
+      expect(notes.join(' ')).toMatch(
+        /Only the campaignIds.*campaignIds 9:.*names could not be read/,
+      );
+    },
+  );
 });

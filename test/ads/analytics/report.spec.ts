@@ -51,6 +51,26 @@ describe('wasted spend', () => {
     });
   });
 
+  it('is followed by campaigns that convert very dearly, or have stopped having a value', async () => {
+    const rows = [
+      row('1', 1, { spend: 1_000, conversions: 100 }),
+      row('2', 1, { spend: 90, conversions: 0 }),
+      row('3', 1, { spend: 500, conversions: 0.1 }),
+      row('4', 1, { spend: 200, conversions: null }),
+      row('4', 40, { spend: 200, conversions: 20 }),
+      row('5', 1, { spend: 60, conversions: 1 }),
+    ];
+    const { items, totals } = await analyticsOver([{ rows }]).call('build_report');
+    expect(items).toMatchObject([
+      { campaignId: '2', verdict: 'wasted' },
+      { campaignId: '3', verdict: 'expensive', wastedSpend: usd('0.00') },
+      { campaignId: '4', verdict: 'conversions_stopped', wastedSpend: null, conversions: null },
+      { campaignId: '1', verdict: 'converting' },
+      { campaignId: '5', verdict: 'converting' },
+    ]);
+    expect(totals[0]).toMatchObject({ wastedSpend: usd('90.00'), suspectCampaigns: 2 });
+  });
+
   it('is unknown in an account where nothing converts', async () => {
     const rows = [row('1', 1, { spend: 900, conversions: 0 })];
     const { items, totals } = await analyticsOver([{ rows }]).call('build_report');
@@ -92,6 +112,14 @@ describe('days left', () => {
     });
     expect(await fundsOf(balance(5), { to: '2026-03-01' })).toMatchObject(unknown('ended earlier'));
     expect(await fundsOf(balance(5), {}, [])).toMatchObject(unknown('Nothing was spent'));
+  });
+
+  it('are none for an account that ran dry and has spent nothing since', async () => {
+    const dry = { rows: [row('1', 9)], funds: balance(0) };
+    const { call, accounts } = analyticsOver([dry, { rows: [] }]);
+    const { accountsLowOnFunds, notes } = await call('build_report');
+    expect(accountsLowOnFunds).toEqual([accounts[0].id]);
+    expect(notes.join()).toMatch(/daysLeft is unknown for 1 of 2/);
   });
 
   it('put the accounts that run out first', async () => {

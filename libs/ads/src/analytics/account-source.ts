@@ -4,6 +4,7 @@ import type { Funds, Metrics, MetricsQuery } from '../port/metrics.js';
 import type { AccountClient } from '../port/platform.js';
 import type { AccountOpener } from '../tools/open-campaign.js';
 import type { ReadCache, Reading } from './read-cache.js';
+import { withoutUnmeasuredRevenue } from './sums.rules.js';
 
 const countOf = (list: readonly unknown[]): number => list.length;
 
@@ -28,7 +29,10 @@ export class AccountSource {
     };
     return this.read(
       query,
-      (client) => client.readMetrics(query),
+      async (client) => {
+        const { rows, basis } = await client.readMetrics(query);
+        return { rows: withoutUnmeasuredRevenue(rows), basis };
+      },
       ({ rows }) => rows.length,
     );
   }

@@ -1,8 +1,16 @@
-import { pageOf, toTimestamp } from '#libs/kernel';
+import { toTimestamp } from '#libs/kernel';
 import { accountView } from '../connections/account-view.js';
 import { dateOf, datesOf } from './days.rules.js';
 import type { CommonArgs } from './fields.js';
-import { compare, type OfAccount, poolOf, poolsOf, type Ranked } from './ranking.rules.js';
+import { pageAt, startOf } from './paging.rules.js';
+import {
+  compare,
+  type OfAccount,
+  type Rankable,
+  poolOf,
+  poolsOf,
+  type Ranked,
+} from './ranking.rules.js';
 import { groupBy } from './sums.rules.js';
 import type { AccountRead, Gap, Survey } from './surveyor.js';
 
@@ -26,8 +34,11 @@ export interface Answer<Entry, Read extends AccountRead> {
 }
 
 /** The most entries that the page may hold. */
-export const candidatesOf = <Entry>(entries: readonly Entry[], args: CommonArgs): Entry[] =>
-  pageOf(entries, { cursor: args.cursor, limit: args.limit ?? DEFAULT_LIMIT }).items;
+export const candidatesOf = <Entry extends Rankable>(
+  entries: readonly Ranked<Entry>[],
+  args: CommonArgs,
+): Ranked<Entry>[] =>
+  pageAt(entries, startOf(entries, args.cursor), args.limit ?? DEFAULT_LIMIT).items;
 
 /** Marks an item with its account, and says so if its money is not real. */
 export const ofAccountView = ({ account }: OfAccount): object => ({
@@ -73,6 +84,8 @@ function cautionsOf({ reads, gaps }: Survey, { campaignIds = [] }: CommonArgs): 
     differsInAPool(({ basis }) => basis.vat) && 'A total adds spend on different VAT bases.',
     differsInAPool(({ account }) => account.platform) &&
       'Each platform counts conversions by its own goals and attribution, so two may claim one sale.',
+    campaignIds.length > 0 &&
+      'Only the campaignIds asked for are counted, in totals and in figures of accounts too.',
     unseen.size > 0 &&
       `No figures were found for campaignIds ${[...unseen].join(', ')}: they were idle, or are not in these accounts.`,
   ];
@@ -84,13 +97,14 @@ function described<Item>(all: readonly Item[], isNeeded: (item: Item) => boolean
   return all.filter((item) => isNeeded(item) || room-- > 0);
 }
 
-function render<Entry extends OfAccount, Read extends AccountRead>(
+function render<Entry extends Rankable, Read extends AccountRead>(
   answer: Answer<Entry, Read>,
   notes: readonly (string | false)[],
+  start: number,
   limit: number,
 ): object {
-  const { args, survey, entries } = answer;
-  const { items, nextCursor } = pageOf(entries, { cursor: args.cursor, limit });
+  const { survey, entries } = answer;
+  const { items, nextCursor } = pageAt(entries, start, limit);
   const accountIds = new Set(items.map(({ entry }) => entry.account.id));
   const poolNames = new Set(items.map(({ entry }) => poolOf(entry)));
   const allPools = poolsOf(survey.reads);
@@ -120,14 +134,15 @@ function render<Entry extends OfAccount, Read extends AccountRead>(
 }
 
 /** What every analytics tool replies. Without a `limit`, the page shrinks until the reply fits. */
-export function answerWith<Entry extends OfAccount, Read extends AccountRead>(
+export function answerWith<Entry extends Rankable, Read extends AccountRead>(
   answer: Answer<Entry, Read>,
 ): object {
   const { args, survey } = answer;
   const notes = [...cautionsOf(survey, args), ...(answer.notes ?? [])];
-  if (args.limit) return render(answer, notes, args.limit);
+  const start = startOf(answer.entries, args.cursor);
+  if (args.limit) return render(answer, notes, start, args.limit);
   for (let limit = DEFAULT_LIMIT; ;) {
-    const reply = render(answer, notes, limit);
+    const reply = render(answer, notes, start, limit);
     const bytes = Buffer.byteLength(JSON.stringify(reply));
     if (bytes <= MAX_DEFAULT_BYTES || limit === 1) return reply;
     limit = Math.max(1, Math.floor((0.95 * limit * MAX_DEFAULT_BYTES) / bytes));

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { pageFields } from '#libs/kernel';
 import { PLATFORM_IDS } from '../registry.js';
 import { accountIdField, platformIdField } from '../tools/fields.js';
 import type { RangeLimits } from './days.rules.js';
 import { METRICS } from './figures.rules.js';
+import { CURSOR } from './paging.rules.js';
 
 export const MAX_ACCOUNTS = 250;
 const MAX_CAMPAIGN_IDS = 200;
@@ -35,7 +35,11 @@ const filterFields = {
     .max(1000)
     .optional()
     .describe('Items per page. Without it, up to 50: as many as fit in about 10,000 tokens.'),
-  cursor: pageFields.cursor,
+  cursor: z
+    .string()
+    .regex(CURSOR, 'must be the nextCursor of an earlier page')
+    .optional()
+    .describe('The nextCursor of the page before. Keep the other arguments as they were.'),
 };
 
 type CommonFields = typeof filterFields & Record<'from' | 'to', typeof dateField>;

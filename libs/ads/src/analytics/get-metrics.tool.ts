@@ -1,17 +1,20 @@
 import { z } from 'zod';
 import type { ReadTool, ToolContext } from '#libs/gate';
+import { Refusal } from '#libs/kernel';
 import { settle } from '../port/settle.js';
 import { answerWith, candidatesOf, ofAccountView } from './answer.rules.js';
 import { breakDown } from './breakdown.rules.js';
 import { bucketsOf, datesOf } from './days.rules.js';
 import { commonFields, sortFields } from './fields.js';
 import { figuresView, VALUE_OF } from './figures.rules.js';
-import { namesFor } from './names.js';
+import { namesFor, namesNote } from './names.js';
 import { rankInPools } from './ranking.rules.js';
 import { addUp } from './sums.rules.js';
 import type { Surveyor } from './surveyor.js';
 
 const RANGE = { defaultDays: 30, maxDays: 366 };
+// Idle days are items too, so a few rows can make very many.
+const MAX_ITEMS = 250_000;
 
 const input = z.strictObject({
   level: z
@@ -39,9 +42,17 @@ async function read(surveyor: Surveyor, args: Args, context: ToolContext): Promi
     const buckets = bucketsOf(days, by);
     return ofAccount.map((part) => ({ ...part, account, source, buckets }));
   });
+  const itemCount = parts.reduce((count, { buckets }) => count + buckets.length, 0);
+  if (by !== 'total' && itemCount > MAX_ITEMS) {
+    const message = `by: that makes ${itemCount} items, and one answer holds at most ${MAX_ITEMS}. Name campaignIds, or ask for fewer days or for totals.`;
+    return new Refusal(422, 'too_many_items', message);
+  }
   const entries = rankInPools(parts, ({ sums }) => VALUE_OF[sort](sums), order).flatMap(
     ({ rank, entry: part }) =>
-      part.buckets.map((bucket) => ({ rank, entry: { account: part.account, part, bucket } })),
+      part.buckets.map((bucket) => ({
+        rank,
+        entry: { account: part.account, key: `${part.key} ${bucket.first}`, part, bucket },
+      })),
   );
   const page = candidatesOf(entries, args).map(({ entry }) => entry.part);
   const names = await namesFor(page, level, survey.timeUp);
@@ -53,7 +64,7 @@ async function read(surveyor: Surveyor, args: Args, context: ToolContext): Promi
     notes: [
       (level === 'group' || level === 'keyword') &&
         `Spend that belongs to no ${level} is not here, so totals may be below those of the campaigns.`,
-      names.failure !== undefined && `Some names could not be read. ${names.failure.message}`,
+      namesNote(names.failure),
     ],
     item: ({ account, part, bucket }) => ({
       ...ofAccountView(part),

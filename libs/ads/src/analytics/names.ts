@@ -36,6 +36,9 @@ async function readLabels({ source, ids }: Nameless, level: Level): Promise<Labe
   };
 }
 
+export const namesNote = (failure?: Refusal): string | false =>
+  failure !== undefined && `Some names could not be read. ${failure.message}`;
+
 const campaignOf = ({ source, ids }: Nameless): string => `${source.account.id} ${ids.campaignId}`;
 
 /**

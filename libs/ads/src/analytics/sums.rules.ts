@@ -48,6 +48,14 @@ export function rowsIn(rows: readonly MetricsRow[], days: Days): MetricsRow[] {
   return rows.filter(({ date }) => date >= from && date <= to);
 }
 
+/** Platforms write 0 for the revenue of conversions that carry no value, such as leads. */
+export function withoutUnmeasuredRevenue(rows: readonly MetricsRow[]): readonly MetricsRow[] {
+  const isUnmeasured =
+    !rows.some((row) => row.revenueMicros) && rows.some((row) => row.conversions);
+  if (!isUnmeasured) return rows;
+  return rows.map((row) => (row.revenueMicros === null ? row : { ...row, revenueMicros: null }));
+}
+
 /**
  * Sums rows of one campaign. Tracking belongs to the campaign over the whole range, whose sums are
  * `whole` when the rows are only some of it: a platform may give no value on a day without

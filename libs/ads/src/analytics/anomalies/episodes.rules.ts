@@ -22,6 +22,8 @@ const MAX_BREAK_DAYS = 2;
 export interface Episode extends Days {
   readonly kind: Kind;
   readonly days: readonly Measured[];
+  /** No whole working day of the range comes after it, so it was not seen to end. */
+  readonly isOpen: boolean;
 }
 
 const isActive = ({ impressions, spend }: Day): boolean => impressions > 0 || spend > 0;
@@ -61,8 +63,11 @@ function workingWeekdays(history: readonly Day[]): Set<number> {
 }
 
 /** Undefined where there is too little history to know what is usual. */
-function episodesInBlock(series: readonly Day[], block: AccountDays): Episode[] | undefined {
-  const { first, last, today } = block;
+function episodesInBlock(
+  series: readonly Day[],
+  { first, last }: Days,
+  today: number,
+): Episode[] | undefined {
   const history = series.filter(
     (each) => each.day < first && each.day >= first - HISTORY_DAYS && isActive(each),
   );
@@ -72,7 +77,8 @@ function episodesInBlock(series: readonly Day[], block: AccountDays): Episode[] 
   const days = series.filter(
     ({ day }) => day >= first && day <= last && weekdays.has(weekdayOf(day)),
   );
-
+  const lastWorkingDay =
+    series.findLast(({ day }) => day < today && weekdays.has(weekdayOf(day)))?.day ?? last;
   const measures = measuresOf(history);
 
   return KINDS.flatMap((kind) => {
@@ -84,12 +90,16 @@ function episodesInBlock(series: readonly Day[], block: AccountDays): Episode[] 
     // Most series never come near a threshold, and do not need it.
     let known: number | undefined;
     const dispersion = (): number => (known ??= dispersionOf(measured(history)));
-    return runsIn(judged, threshold, dispersion).map((run) => ({
-      kind,
-      first: run[0]?.of.day ?? first,
-      last: run.at(-1)?.of.day ?? last,
-      days: run,
-    }));
+    return runsIn(judged, threshold, dispersion).map((run) => {
+      const end = run.at(-1)?.of.day ?? last;
+      return {
+        kind,
+        first: run[0]?.of.day ?? first,
+        last: end,
+        days: run,
+        isOpen: end >= lastWorkingDay,
+      };
+    });
   });
 }
 
@@ -99,7 +109,7 @@ function joined(episodes: readonly Episode[]): Episode[] {
     const index = result.findLastIndex(({ kind }) => kind === next.kind);
     const before = result[index];
     if (!before || next.first - before.last > MAX_BREAK_DAYS + 1) result.push(next);
-    else result[index] = { ...before, last: next.last, days: [...before.days, ...next.days] };
+    else result[index] = { ...next, first: before.first, days: [...before.days, ...next.days] };
   }
   return result;
 }
@@ -115,7 +125,7 @@ export function episodesOf(series: readonly Day[], range: AccountDays): Episode[
   const blocks: Episode[][] = [];
   for (let last = range.last; last >= range.first; last -= BLOCK_DAYS) {
     const first = Math.max(range.first, last - BLOCK_DAYS + 1);
-    const found = episodesInBlock(series, { ...range, first, last });
+    const found = episodesInBlock(series, { first, last }, range.today);
     if (found) blocks.push(found);
   }
   return blocks.length > 0 ? joined(blocks.flat()) : undefined;

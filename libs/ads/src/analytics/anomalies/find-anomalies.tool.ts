@@ -33,7 +33,12 @@ async function find(surveyor: Surveyor, args: Args, context: ToolContext): Promi
   });
   const reads = [];
   for (const read of survey.reads) {
-    const steps = examine(read.rows, read.days, (id) => read.campaigns.get(id)?.status);
+    const steps = examine(
+      read.rows,
+      read.days,
+      (id) => read.campaigns.get(id)?.status,
+      !args.campaignIds,
+    );
     reads.push({ ...read, ...(await inSlices(steps)) });
   }
   const entries = reads.flatMap((read) =>

@@ -17,7 +17,11 @@ export const stakeMicros = (finding: Finding): bigint => estimate(stakeOf(findin
 
 type Value = number | bigint | null;
 
-function comparisonOf({ kind, days }: Finding): [metric: string, expected: Value, actual: Value] {
+const hasNoConversionValue = ({ days }: Finding): boolean =>
+  days.every(({ of }) => of.conversions === null);
+
+function comparisonOf(finding: Finding): [metric: string, expected: Value, actual: Value] {
+  const { kind, days } = finding;
   const usual = sum(days, (day) => day.usual);
   const actual = sum(days, (day) => day.actual);
   const spentMicros = days.reduce((total, { of }) => total + BigInt(of.spend), 0n);
@@ -30,17 +34,31 @@ function comparisonOf({ kind, days }: Finding): [metric: string, expected: Value
     case 'delivery_collapse':
       return ['impressions', Math.round(usual), actual];
     case 'conversion_drop':
-      return ['conversions', Number(usual.toFixed(1)), rounded(actual)];
+      return [
+        'conversions',
+        Number(usual.toFixed(1)),
+        hasNoConversionValue(finding) ? null : rounded(actual),
+      ];
   }
 }
 
+function cautionOn(finding: Finding, today: number): string | undefined {
+  if (finding.kind !== 'conversion_drop') return undefined;
+  const cautions = [
+    hasNoConversionValue(finding) &&
+      'The platform gives no conversion value for these days: there were none, or tracking stopped.',
+    finding.first >= today - SETTLING_DAYS && 'Conversions for these days may still arrive.',
+  ];
+  return cautions.filter(Boolean).join(' ') || undefined;
+}
+
 export function findingView(finding: Finding, range: AccountDays, currency: string): object {
-  const { kind, last, alsoSeen, campaignsAffected } = finding;
+  const { last, isOpen, alsoSeen, campaignsAffected } = finding;
   const [metric, expected, actual] = comparisonOf(finding);
-  const isSettling = kind === 'conversion_drop' && finding.first >= range.today - SETTLING_DAYS;
   return {
     ...datesOf(finding),
-    ongoing: last >= range.today - 1,
+    // A range in the past cannot tell what became of a fault that reaches its end.
+    ongoing: isOpen && range.last < range.today - 1 ? null : isOpen,
     partial: last === range.today || undefined,
     metric,
     expected: shown(expected, currency),
@@ -48,6 +66,6 @@ export function findingView(finding: Finding, range: AccountDays, currency: stri
     moneyAtStake: money(stakeMicros(finding), currency),
     alsoSeen: alsoSeen.length > 0 ? alsoSeen : undefined,
     campaignsAffected,
-    caution: isSettling ? 'Conversions for these days may still arrive.' : undefined,
+    caution: cautionOn(finding, range.today),
   };
 }

@@ -93,14 +93,30 @@ function withAccountWide(
   return findings;
 }
 
+/** The clicks and spend of a campaign that tracks nothing say nothing about conversions. */
+function episodesOfAll(campaigns: readonly MetricsRow[][], range: AccountDays): Episode[] {
+  const episodesIn = (some: readonly MetricsRow[][]): Episode[] =>
+    episodesOf(seriesMaker(range)(some.flat()), range) ?? [];
+  const tracked = campaigns.filter((rows) => rows.some(({ conversions }) => conversions !== null));
+  const ofAll = episodesIn(campaigns);
+  if (tracked.length === campaigns.length) return ofAll;
+  return [
+    ...ofAll.filter(({ kind }) => kind !== 'conversion_drop'),
+    ...(tracked.length < 2 ? [] : episodesIn(tracked)).filter(
+      ({ kind }) => kind === 'conversion_drop',
+    ),
+  ];
+}
+
 /**
  * Examines one account's campaign rows, which begin `HISTORY_DAYS` before the range. Thousands of
- * campaigns take seconds, so it pauses at each.
+ * campaigns take seconds, so it pauses at each. Some of its campaigns cannot speak for the account.
  */
 export function* examine(
   rows: readonly MetricsRow[],
   range: AccountDays,
   statusOf: (campaignId: string) => Status | undefined,
+  isWholeAccount = true,
 ): Generator<void, Examination> {
   const seriesOf = seriesMaker(range);
   const findings: Finding[] = [];
@@ -122,7 +138,7 @@ export function* examine(
     const causes = causesAmong(episodes, campaignId);
     findings.push(...causes.filter(({ kind }) => !(isStopped && kind === 'delivery_collapse')));
   }
-  if (running.length < 2) return { findings, ...counts };
-  const ofAccount = causesAmong(episodesOf(seriesOf(running.flat()), range) ?? [], null);
+  if (!isWholeAccount || running.length < 2) return { findings, ...counts };
+  const ofAccount = causesAmong(episodesOfAll(running, range), null);
   return { findings: withAccountWide(findings, ofAccount, running.length), ...counts };
 }

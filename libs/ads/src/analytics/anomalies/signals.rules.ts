@@ -52,7 +52,9 @@ const usualOf = (days: readonly Day[], valueOf: (day: Day) => number): ((day: nu
   usualValues(days.map((each) => ({ day: each.day, value: valueOf(each) })));
 
 function conversionDrop(history: readonly Day[]): Measure {
-  const tracked = history.filter(({ conversions }) => conversions !== null);
+  // Once a series has had a value, a day without one counts: Yandex writes no zeros.
+  const since = history.find(({ conversions }) => conversions !== null)?.day ?? Infinity;
+  const tracked = history.filter(({ day }) => day >= since);
   const conversionsIn = (days: readonly Day[]): number => sum(days, (day) => day.conversions ?? 0);
   const clicksIn = (days: readonly Day[]): number => sum(days, ({ clicks }) => clicks);
   if (conversionsIn(tracked) < MIN_CONVERSIONS || clicksIn(tracked) === 0) return () => undefined;
@@ -63,8 +65,9 @@ function conversionDrop(history: readonly Day[]): Measure {
     return (conversionsIn(alike) + WEEKDAY_PRIOR_CONVERSIONS) / (clicksIn(alike) + priorClicks);
   });
   return (of) => {
-    const { day, clicks, spend, conversions } = of;
-    if (conversions === null || clicks === 0) return undefined;
+    const { day, clicks, spend } = of;
+    if (day < since || clicks === 0) return undefined;
+    const conversions = of.conversions ?? 0;
     const usual = clicks * (rates[weekdayOf(day)] ?? 0);
     return {
       of,

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { ReadTool, ToolContext } from '#libs/gate';
 import { Refusal } from '#libs/kernel';
+import type { Campaign } from '../../port/campaign.js';
 import type { Funds } from '../../port/metrics.js';
 import { settle } from '../../port/settle.js';
 import type { AccountSource } from '../account-source.js';
@@ -8,6 +9,7 @@ import { answerWith, ofAccountView } from '../answer.rules.js';
 import { datesOf, lengthOf } from '../days.rules.js';
 import { commonFields, sortFields } from '../fields.js';
 import { METRICS, VALUE_OF } from '../figures.rules.js';
+import { namesNote } from '../names.js';
 import { rankInPools } from '../ranking.rules.js';
 import type { Surveyor } from '../surveyor.js';
 import { reportCsv } from './report-csv.js';
@@ -16,6 +18,7 @@ import { accountSummaryView, fundsView, lineView, totalView } from './report-vie
 import {
   type CampaignLine,
   campaignLines,
+  isSuspect,
   previousOf,
   type Runway,
   runwayOf,
@@ -32,22 +35,39 @@ const input = z.strictObject({
   sort: z
     .enum(['wastedSpend', 'spendChange', ...METRICS])
     .default('wastedSpend')
-    .describe('What to rank campaigns by, within each currency. Ties go by spend.'),
+    .describe(
+      'What to rank campaigns by, within each currency. Ties go by spend; after the waste come the suspect campaigns.',
+    ),
   order: sortFields.order,
 });
 
 type Args = z.infer<typeof input>;
 
 function sortValue(line: CampaignLine, sort: Args['sort']): number | bigint | null {
-  if (sort === 'wastedSpend') return line.wastedMicros ?? 0n;
+  // One micro puts a suspect campaign after all waste, and before the rest.
+  if (sort === 'wastedSpend') return isSuspect(line) ? 1n : (line.wastedMicros ?? 0n);
   if (sort === 'spendChange') return line.sums.spendMicros - line.previous.spendMicros;
   return VALUE_OF[sort](line.sums);
 }
 
-/** The figures stand without the funds. */
-async function readFunds(source: AccountSource): Promise<Funds> {
-  const funds = await settle(source.funds());
-  return funds instanceof Refusal ? { kind: 'unavailable', reason: funds.message } : funds;
+interface Extras {
+  readonly funds: Funds;
+  readonly campaigns: ReadonlyMap<string, Campaign>;
+  readonly namesFailure?: Refusal;
+}
+
+/** The figures stand without the funds and the names. */
+async function readExtras(source: AccountSource): Promise<Extras> {
+  const [funds, campaigns] = await Promise.all([
+    settle(source.funds()),
+    settle(source.campaigns()),
+  ]);
+  return {
+    funds: funds instanceof Refusal ? { kind: 'unavailable', reason: funds.message } : funds,
+    ...(campaigns instanceof Refusal
+      ? { campaigns: new Map(), namesFailure: campaigns }
+      : { campaigns }),
+  };
 }
 
 const urgencyOf = ({ runway }: { runway: Runway }): number => runway.daysLeft ?? Number.MAX_VALUE;
@@ -63,10 +83,7 @@ async function build(
     // A campaign is judged against the others, and the funds pay for all.
     isWholeAccount: true,
     daysBefore: lengthOf,
-    async alsoRead(source) {
-      const [campaigns, funds] = await Promise.all([source.campaigns(), readFunds(source)]);
-      return { campaigns, funds };
-    },
+    alsoRead: readExtras,
   });
   const reads = survey.reads
     .map((read) => {
@@ -80,6 +97,7 @@ async function build(
   const entries = reads.flatMap(({ account, campaigns, lines }) =>
     lines.map((line) => ({ account, campaigns, line, key: line.campaignId, sums: line.sums })),
   );
+  const unknownRunways = reads.filter(({ runway }) => runway.daysLeft === null).length;
 
   return answerWith({
     args,
@@ -89,6 +107,9 @@ async function build(
       WASTE_DEFINITION,
       reads.some(({ days }) => days.last === days.today) &&
         'The previous period has only whole days, so change understates the counts and amounts.',
+      unknownRunways > 0 &&
+        `daysLeft is unknown for ${unknownRunways} of ${reads.length} accounts, so accountsLowOnFunds says nothing of those.`,
+      namesNote(reads.find((read) => read.namesFailure)?.namesFailure),
     ],
     extra: {
       accountsLowOnFunds: reads

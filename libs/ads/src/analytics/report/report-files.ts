@@ -10,11 +10,13 @@ import { Tenants } from '#libs/tenant';
 import { AdsOptions } from '../../ads.options.js';
 
 export const REPORTS_PATH = 'v1/reports';
+// An agent in a loop must not fill the database.
+const MAX_FILES_PER_TENANT = 200;
 
 const NO_SUCH_REPORT = new Refusal(
   404,
   'report_not_found',
-  'This link is wrong or has expired, or the key that made it was revoked. Build the report again.',
+  'This link is wrong, has expired or made way for newer ones, or the key that made it was revoked. Build the report again.',
 );
 
 export interface ReportLink {
@@ -40,10 +42,14 @@ export class ReportFiles {
     await this.database.query(
       `WITH swept AS (
          DELETE FROM report_files WHERE token_hash IN
-           (SELECT token_hash FROM report_files WHERE expires_at_ms <= $6 FOR UPDATE SKIP LOCKED))
+           (SELECT token_hash FROM report_files WHERE expires_at_ms <= $6 FOR UPDATE SKIP LOCKED)),
+       crowded_out AS (
+         DELETE FROM report_files WHERE token_hash IN
+           (SELECT token_hash FROM report_files WHERE tenant_id = $2 AND expires_at_ms > $6
+            ORDER BY expires_at_ms DESC OFFSET $7 FOR UPDATE SKIP LOCKED))
        INSERT INTO report_files (token_hash, tenant_id, key_id, content, expires_at_ms)
        VALUES ($1, $2, $3, $4, $5)`,
-      [sha256(token), tenantId, keyId, content, expiresAtMs, nowMs],
+      [sha256(token), tenantId, keyId, content, expiresAtMs, nowMs, MAX_FILES_PER_TENANT - 1],
     );
     const url = `${this.options.publicUrl}/${REPORTS_PATH}/${token}`;
     return { url, expiresAt: toTimestamp(expiresAtMs) };

@@ -20,6 +20,7 @@ export const lineView = (line: CampaignLine, currency: string): object => ({
 const wasteView = (summary: Summary, currency: string): object => ({
   wastedSpend: shown(summary.wastedMicros, currency),
   wastingCampaigns: summary.wastingCampaigns,
+  suspectCampaigns: summary.suspectCampaigns,
   unjudgedSpend: money(summary.unjudgedMicros, currency),
 });
 
@@ -39,7 +40,7 @@ export const accountSummaryView = (summary: Summary, currency: string): object =
 export const fundsView = (funds: Funds, runway: Runway, currency: string): object => ({
   kind: funds.kind,
   ...(funds.kind !== 'unavailable' && money(funds.micros, currency)),
-  ...(runway.daysLeft === null
+  ...('reason' in runway
     ? runway
     : {
         daysLeft: runway.daysLeft,

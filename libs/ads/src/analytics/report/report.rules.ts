@@ -18,10 +18,23 @@ const PACE_DAYS = 7;
 export const WASTE_DEFINITION =
   'wastedSpend is all the spend of a campaign that tracks conversions, had none in the period, and ' +
   `spent at least ${CPAS_TO_JUDGE} times the CPA of its account's converting campaigns. It is null ` +
-  'where that cannot be judged, and unjudgedSpend adds those campaigns up: they may be fine.';
+  'where that cannot be judged, and unjudgedSpend adds those campaigns up: they may be fine. ' +
+  'Two verdicts are not counted as waste, but need a look: conversions_stopped (it converted in ' +
+  'the period before, and the platform now gives no value) and expensive (its CPA is over ' +
+  `${CPAS_TO_JUDGE} times that of the account's other converting campaigns).`;
 
 export type Verdict =
-  'converting' | 'wasted' | 'untracked' | 'too_little_spend' | 'no_conversions_in_account';
+  | 'converting'
+  | 'expensive'
+  | 'wasted'
+  | 'conversions_stopped'
+  | 'untracked'
+  | 'too_little_spend'
+  | 'no_conversions_in_account';
+
+/** The verdicts that call for a look, though no waste can be stated. */
+export const isSuspect = ({ verdict }: CampaignLine): boolean =>
+  verdict === 'expensive' || verdict === 'conversions_stopped';
 
 export interface Compared {
   readonly sums: Sums;
@@ -37,15 +50,30 @@ export interface CampaignLine extends Compared {
 export interface Summary extends Compared {
   readonly wastedMicros: bigint | null;
   readonly wastingCampaigns: number;
+  readonly suspectCampaigns: number;
   readonly unjudgedMicros: bigint;
 }
 
 export const previousOf = (days: Days): Days => daysBefore(days, lengthOf(days));
 
-function verdictOn({ conversions, spendMicros }: Sums, usualCpaMicros: bigint | null): Verdict {
-  if (conversions) return 'converting';
+/** It must hold with one more conversion, since a small count is mostly chance. */
+function isExpensive(spendMicros: bigint, conversions: number, converting: Sums): boolean {
+  const ofOthers = priceMicros(
+    converting.spendMicros - spendMicros,
+    (converting.conversions ?? 0) - conversions,
+  );
+  if (!ofOthers) return false;
+  return (priceMicros(spendMicros, conversions + 1) ?? 0n) >= CPAS_TO_JUDGE * ofOthers;
+}
+
+/** `converting` is the sum of the account's campaigns that had conversions. */
+function verdictOn({ sums, previous }: Compared, converting: Sums): Verdict {
+  const { conversions, spendMicros } = sums;
+  if (conversions)
+    return isExpensive(spendMicros, conversions, converting) ? 'expensive' : 'converting';
   if (spendMicros === 0n) return 'too_little_spend';
-  if (conversions === null) return 'untracked';
+  if (conversions === null) return previous.conversions ? 'conversions_stopped' : 'untracked';
+  const usualCpaMicros = priceMicros(converting.spendMicros, converting.conversions);
   // An account that never converts looks the same as one whose tracking is missing or broken.
   if (usualCpaMicros === null) return 'no_conversions_in_account';
   return spendMicros >= CPAS_TO_JUDGE * usualCpaMicros ? 'wasted' : 'too_little_spend';
@@ -62,11 +90,10 @@ export function campaignLines(rows: readonly MetricsRow[], days: Days): Campaign
     })
     .filter(({ sums, previous }) => !isIdle(sums) || !isIdle(previous));
   const converting = addUp(campaigns.map(({ sums }) => sums).filter((sums) => sums.conversions));
-  const usualCpaMicros = priceMicros(converting.spendMicros, converting.conversions);
 
   return campaigns.map(({ id, sums, previous }) => {
-    const verdict = verdictOn(sums, usualCpaMicros);
-    const otherwise = verdict === 'converting' ? 0n : null;
+    const verdict = verdictOn({ sums, previous }, converting);
+    const otherwise = sums.conversions ? 0n : null;
     const wastedMicros = verdict === 'wasted' ? sums.spendMicros : otherwise;
     return { campaignId: id, sums, previous, verdict, wastedMicros };
   });
@@ -81,17 +108,20 @@ export function summarize(lines: readonly CampaignLine[]): Summary {
     previous: addUp(lines.map(({ previous }) => previous)),
     wastedMicros: judged.length > 0 ? totalMicros(judged) : null,
     wastingCampaigns: lines.filter(({ verdict }) => verdict === 'wasted').length,
+    suspectCampaigns: lines.filter(isSuspect).length,
     unjudgedMicros: totalMicros(unjudged.map(({ sums }) => sums.spendMicros)),
   };
 }
 
 export type Runway =
   | { readonly daysLeft: number; readonly dailySpendMicros: bigint; readonly overDays: number }
-  | { readonly daysLeft: null; readonly reason: string };
+  | { readonly daysLeft: 0 | null; readonly reason: string };
 
 /** How long the funds last at the pace of the latest whole days. The rows cover both periods. */
 export function runwayOf(funds: Funds, rows: readonly MetricsRow[], days: AccountDays): Runway {
   if (funds.kind === 'unavailable') return { daysLeft: null, reason: funds.reason };
+  // An account that ran dry has no pace to go by, and is the most urgent of all.
+  if (funds.micros <= 0n) return { daysLeft: 0, reason: 'The funds have run out.' };
   const yesterday = days.today - 1;
   if (days.last < yesterday) {
     return { daysLeft: null, reason: 'The funds are as of now, but the period ended earlier.' };
@@ -102,7 +132,7 @@ export function runwayOf(funds: Funds, rows: readonly MetricsRow[], days: Accoun
   const overDays = lengthOf(recent);
   if (spentMicros <= 0n) return { daysLeft: null, reason: 'Nothing was spent in the latest days.' };
   return {
-    daysLeft: Math.max(0, Number((funds.micros * BigInt(overDays)) / spentMicros)),
+    daysLeft: Number((funds.micros * BigInt(overDays)) / spentMicros),
     dailySpendMicros: priceMicros(spentMicros, overDays) ?? 0n,
     overDays,
   };
