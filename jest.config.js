@@ -1,3 +1,5 @@
+import { availableParallelism } from 'node:os';
+
 // On Node 20, jest cannot require() an ES module, which Fastify's plugins do with these.
 const esmOnly = '(cookie|content-disposition|@fastify/middie/node_modules/path-to-regexp)';
 const coverageFloor = { lines: 90, branches: 80 };
@@ -8,6 +10,9 @@ export default {
   testMatch: ['<rootDir>/{apps,libs,test}/**/*.spec.ts'],
   modulePathIgnorePatterns: ['<rootDir>/test/bench/'],
   testTimeout: 30_000,
+  // Jest would leave one core idle, though these tests mostly wait.
+  maxWorkers: Math.min(availableParallelism(), 4),
+  workerIdleMemoryLimit: '1GB',
   globalSetup: './test/setup/start-postgres.mjs',
   globalTeardown: './test/setup/stop-postgres.mjs',
 

@@ -1,6 +1,6 @@
 import { afterEach, beforeAll, expect, test } from '@jest/globals';
 import { Logger } from '@nestjs/common';
-import { Checkpoints, type Projection, Projections, Sagas } from '#libs/event-store';
+import { Checkpoints, type Projection, Projections, RecentAppends, Sagas } from '#libs/event-store';
 import { HOUR_MS, MINUTE_MS } from '#libs/kernel';
 import { eventually } from '../support/eventually.js';
 import { add, type Counter, ORIGIN, useCounters } from './counter.js';
@@ -44,7 +44,9 @@ async function seenBy({ name }: Projection, id: string) {
 }
 
 function startProjections(...projections: Projection[]) {
-  const started = new Projections({ ...rig, streamPrefix, projections });
+  // The first is on the writer's node. Any other sees only the store.
+  const recent = stops.length === 0 ? rig.recent : new RecentAppends();
+  const started = new Projections({ ...rig, recent, streamPrefix, projections });
   started.subscription.start();
   stops.push(() => started.subscription.stop());
   return started;

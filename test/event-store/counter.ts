@@ -5,6 +5,7 @@ import {
   type Aggregate,
   Checkpoints,
   PostgresEventStore,
+  RecentAppends,
   Snapshots,
   StreamRunner,
   Turns,
@@ -45,10 +46,11 @@ export const add =
 export function useCounters() {
   const rig = {
     clock: new TestClock(),
+    recent: new RecentAppends(),
     database: undefined as unknown as Database,
     store: undefined as unknown as EventStore,
     newRunner(overrides: Partial<EventStore> = {}, version = counter.version) {
-      const { store, database, clock } = rig;
+      const { store, database, clock, recent } = rig;
       return new StreamRunner({
         aggregate: { ...counter, version },
         store: {
@@ -61,6 +63,7 @@ export function useCounters() {
         checkpoints: new Checkpoints(database),
         turns: new Turns(database),
         clock,
+        recent,
       });
     },
   };

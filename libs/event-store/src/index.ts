@@ -5,6 +5,7 @@ export type { Priority } from './runner/stream-queue.js';
 export { StreamRunner } from './runner/stream-runner.js';
 export { Turns } from './runner/turns.js';
 export { PostgresEventStore } from './store/postgres-event-store.js';
+export { RecentAppends } from './store/recent-appends.js';
 export { Checkpoints } from './subscriptions/checkpoints.js';
 export { type Projection, Projections } from './subscriptions/projections.js';
 export { type Saga, Sagas } from './subscriptions/sagas.js';

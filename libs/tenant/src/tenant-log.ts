@@ -4,6 +4,7 @@ import {
   PostgresEventStore,
   type Projection,
   Projections,
+  RecentAppends,
   type Saga,
   Sagas,
   Snapshots,
@@ -40,9 +41,11 @@ export class TenantLog {
     this.storeDatabase = new Database(databaseUrl, 6);
     this.turnsDatabase = new Database(databaseUrl, 4);
     const store = new PostgresEventStore(this.storeDatabase);
+    const recent = new RecentAppends();
     this.runner = new StreamRunner({
       aggregate: tenantAggregate(slices),
       store,
+      recent,
       snapshots: new Snapshots(this.storeDatabase),
       checkpoints: new Checkpoints(this.storeDatabase),
       turns: new Turns(this.turnsDatabase),
@@ -52,6 +55,7 @@ export class TenantLog {
       streamPrefix: TENANT_STREAM_PREFIX,
       projections,
       store,
+      recent,
       database: this.database,
       clock,
     });

@@ -15,11 +15,8 @@ it('finds each kind of planted fault with a precision and recall of 0.9', async 
 }, 120_000);
 
 // For the tables in docs/analytics.md.
-const itOnRequest = process.env.ANOMALY_TABLES ? it : it.skip;
-
-itOnRequest(
-  'finds fewer faults as they get smaller',
-  async () => {
+if (process.env.ANOMALY_TABLES)
+  it('finds fewer faults as they get smaller', async () => {
     const recalls = [];
     for (const sizes of [FULL_SIZES, SMALLER_SIZES, SLIGHT_SIZES]) {
       const scores = await score(FIRST_SEED, ACCOUNTS, sizes);
@@ -27,6 +24,4 @@ itOnRequest(
       recalls.push(scores.all.recall);
     }
     expect(recalls).toEqual(recalls.toSorted((left, right) => right - left));
-  },
-  300_000,
-);
+  }, 300_000);

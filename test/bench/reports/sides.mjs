@@ -13,6 +13,11 @@ const PLATFORMS = ['google_ads', 'yandex_direct', 'vk_ads'];
 const [LARGE, SMALL] = [2_000, 200];
 const DAYS = 90;
 const PEER_CONNECTIONS = 64;
+// Reports that follow each other this fast would be timed on the platforms' pauses.
+const NO_LIMITS = {
+  yandexDirect: { reportsPerTenSeconds: 1e9, dailyPoints: 1e9 },
+  vkAdsLimits: { perSecond: 1e9, perHour: 1e9, perDay: 1e9 },
+};
 
 const daysAgo = (count) => new Date(Date.now() - count * DAY_MS).toISOString().slice(0, 10);
 
@@ -44,7 +49,7 @@ function checksumOfReport({ itemCount, totals }) {
 
 /** A sandbox and a server, each a process, and a tenant with accounts on every platform. */
 async function startStack(testbed, name, extraCampaigns, profileDir) {
-  const sandbox = await testbed.start(`${name}_sandbox`, SANDBOX, { extraCampaigns });
+  const sandbox = await testbed.start(`${name}_sandbox`, SANDBOX, { extraCampaigns, ...NO_LIMITS });
   const env = { ...(await settingsFor(testbed, name)), SANDBOX_URL: sandbox.url };
   const server = await testbed.start(name, SERVER, { env }, profileOptions(profileDir, name));
   const [http, direct] = [httpClient(server.url, 1), httpClient(sandbox.url, PEER_CONNECTIONS)];
@@ -65,6 +70,8 @@ async function startStack(testbed, name, extraCampaigns, profileDir) {
 
   async function check(report, { nowMs }) {
     deepEqual(report.gaps, []);
+    const refused = (await sandbox.ask('requests')).filter(({ status }) => status >= 400);
+    equal(refused.length, 0, 'A platform refused a request, so the time includes a pause.');
     ok(
       report.accounts.every(({ readAt }) => Date.parse(readAt) >= nowMs),
       'The cache was warm.',

@@ -2,6 +2,7 @@ import { setImmediate, setTimeout } from 'node:timers/promises';
 import { type Clock, Refusal, RefusalError, SECOND_MS } from '#libs/kernel';
 import { BrokenChainError } from '../store/chain.js';
 import { type AppendResult, InvalidAppendError, type NewEvent } from '../store/event-store.js';
+import type { RecentAppends } from '../store/recent-appends.js';
 import { decideBatch, type QueuedCommand } from './decide-batch.js';
 import { type AdvanceListener, type StateSources, StreamState } from './stream-state.js';
 import type { Turns } from './turns.js';
@@ -19,6 +20,7 @@ export type Priority = 'first' | 'last';
 
 export interface RunnerParts<State> extends StateSources<State> {
   readonly turns: Turns;
+  readonly recent: RecentAppends;
   readonly clock: Clock;
 }
 
@@ -122,7 +124,7 @@ export class StreamQueue<State> {
     commands: QueuedCommand<State>[],
     justCaughtUp: boolean,
   ): Promise<(() => void)[] | undefined> {
-    const { aggregate, clock, store } = this.parts;
+    const { aggregate, clock, store, recent } = this.parts;
     const { revision } = loaded.current;
     const batch = decideBatch(aggregate, loaded.current, commands, clock.nowMs());
     if (batch.stored.length === 0) {
@@ -131,6 +133,8 @@ export class StreamQueue<State> {
       return isCurrent ? batch.answers : undefined;
     }
     if ((await this.append(revision, batch.stored)) === 'conflict') return undefined;
+    const last = { revision: batch.end.revision, hash: batch.end.hash };
+    recent.add(loaded.current, { events: batch.recorded, last, bytes: batch.bytes });
     loaded.advance(batch.end, batch.recorded);
     return batch.answers;
   }

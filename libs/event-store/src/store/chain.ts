@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { type EventDraft, type Origin, type Recorded, sha256 } from '#libs/kernel';
 import { type EventStore, type NewEvent, NO_STREAM } from './event-store.js';
 
-const PAGE_EVENTS = 1_000;
+export const PAGE_EVENTS = 1_000;
 const EVENT_VERSION = 1;
 
 /** A place in a stream, with the hash that vouches for everything up to it. */

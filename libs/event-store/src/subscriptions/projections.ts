@@ -4,6 +4,7 @@ import { type Database, lockUntilCommit, type Sql } from '#libs/database';
 import { type Clock, type Recorded, Refusal, RefusalError, SECOND_MS } from '#libs/kernel';
 import { chainStart, type EventPage, type Link, readAfter } from '../store/chain.js';
 import { type EventStore, NO_STREAM } from '../store/event-store.js';
+import type { RecentAppends } from '../store/recent-appends.js';
 import { Checkpoints } from './checkpoints.js';
 import { Subscription } from './subscription.js';
 
@@ -31,6 +32,7 @@ interface Parts {
   readonly streamPrefix: string;
   readonly projections: readonly Projection[];
   readonly store: EventStore;
+  readonly recent: RecentAppends;
   readonly database: Database;
   readonly clock: Clock;
 }
@@ -72,7 +74,7 @@ export class Projections {
 
   /** Resolves to whether more events may be waiting. */
   private async projectPage(sql: Sql, stream: string): Promise<boolean> {
-    const { projections, store, clock, streamPrefix } = this.parts;
+    const { projections, store, recent, clock, streamPrefix } = this.parts;
     // Rows and checkpoints are lost together or not at all, and the log can make them again.
     await sql.query('SET LOCAL synchronous_commit = off');
     await lockUntilCommit(sql, `project:${stream}`);
@@ -88,7 +90,10 @@ export class Projections {
       const from: Link = checkpoint ?? chainStart(stream);
       await sql.query('SAVEPOINT projection');
       try {
-        const page = pagesByStart.get(from.hash) ?? (await readAfter(store, stream, from));
+        const page =
+          pagesByStart.get(from.hash) ??
+          recent.takeAfter(from) ??
+          (await readAfter(store, stream, from));
         pagesByStart.set(from.hash, page);
         await projection.apply(sql, stream.slice(streamPrefix.length), page.events);
         await checkpoints.save(stream, { ...page.last, consumer, dueAtMs: null, error: null });
