@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import type { Key } from '#libs/identity';
-import { type JsonObject, type Refusal, validate } from '#libs/kernel';
+import { type JsonObject, Refusal, validate } from '#libs/kernel';
 import { ApprovalTools } from '../approvals/approval-tools.js';
 import { mayCall } from '../calls/call.rules.js';
 import { GateOptions } from '../gate.options.js';
@@ -68,7 +68,14 @@ function callable<Args>(tool: Tool, input: z.ZodType, description: string): Call
       inputSchema: { ...inputSchema, type: 'object' },
       annotations,
     },
-    parse: (args) => validate(input as z.ZodType<Args>, repairArguments(args ?? {}, inputSchema)),
+    parse(sent) {
+      const schema = input as z.ZodType<Args>;
+      const args = validate(schema, sent ?? {});
+      // Most calls need no repair, and one that is valid has nothing that a repair would change.
+      return args instanceof Refusal
+        ? validate(schema, repairArguments(sent ?? {}, inputSchema))
+        : args;
+    },
   };
 }
 
