@@ -39,7 +39,9 @@ export class Database implements Sql {
       idle_in_transaction_session_timeout: 15 * SECOND_MS,
     });
     // Without both listeners, a dropped connection would end the process.
-    this.pool.on('error', (error) => new Logger('Database').warn(error.message));
+    this.pool.on('error', (error) => {
+      if (!this.pool.ending) new Logger('Database').warn(error.message);
+    });
     this.pool.on('connect', (client) => client.on('error', () => undefined));
     const sql = sqlOn(this.pool);
     this.query = (text, values) => sql.query(text, values);
