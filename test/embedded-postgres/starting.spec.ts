@@ -21,6 +21,15 @@ const modeOf = async (path: string) => (await stat(path)).mode & 0o777;
 
 afterEach(cleanUp);
 
+async function installedWithoutScripts(mode: number) {
+  const install = await copyOfInstall(mode);
+  const files = await readdir(install, { recursive: true, withFileTypes: true });
+  for (const link of files.filter((file) => file.isSymbolicLink())) {
+    await rm(join(link.parentPath, link.name));
+  }
+  return install;
+}
+
 describe('embedded PostgreSQL', () => {
   it('keeps its data in the folder it is given, across a restart and a copy', async () => {
     const dataDir = join(await tempFolder(), 'новая папка');
@@ -97,11 +106,7 @@ describe('embedded PostgreSQL', () => {
   });
 
   it('runs from a closed folder, installed without scripts', async () => {
-    const install = await copyOfInstall(0o700);
-    const files = await readdir(install, { recursive: true, withFileTypes: true });
-    for (const link of files.filter((file) => file.isSymbolicLink())) {
-      await rm(join(link.parentPath, link.name));
-    }
+    const install = await installedWithoutScripts(0o700);
     const application = spawnApplication('.countersign', { cwd: install });
     const url = await application.nextLine();
     await query(url, 'CREATE EXTENSION pg_trgm');
@@ -114,17 +119,20 @@ describe('embedded PostgreSQL', () => {
     await until(() => existsSync(String(binaries?.setting)) !== isRoot);
   });
 
-  (canBecomeNobody ? it : it.skip)('runs as an ordinary user, and then as root', async () => {
-    const install = await copyOfInstall(0o755);
-    const dataDir = join(install, 'data');
-    await mkdir(dataDir);
-    await chown(dataDir, NOBODY.uid, NOBODY.gid);
-    const application = spawnApplication(dataDir, { cwd: install, ...NOBODY });
-    await query(await application.nextLine(), 'CREATE TABLE kept AS SELECT 1 AS id');
-    application.finish();
-    await application.exited;
+  (canBecomeNobody ? it : it.skip)(
+    'runs as an ordinary user who cannot write to the install, and then as root',
+    async () => {
+      const install = await installedWithoutScripts(0o755);
+      const dataDir = join(install, 'data');
+      await mkdir(dataDir);
+      await chown(dataDir, NOBODY.uid, NOBODY.gid);
+      const application = spawnApplication(dataDir, { cwd: install, ...NOBODY });
+      await query(await application.nextLine(), 'CREATE TABLE kept AS SELECT 1 AS id');
+      application.finish();
+      await application.exited;
 
-    expect(await query((await start(dataDir)).url, 'TABLE kept')).toEqual([{ id: 1 }]);
-    expect(await stat(join(dataDir, 'postgres/data'))).toMatchObject(NOBODY);
-  });
+      expect(await query((await start(dataDir)).url, 'TABLE kept')).toEqual([{ id: 1 }]);
+      expect(await stat(join(dataDir, 'postgres/data'))).toMatchObject(NOBODY);
+    },
+  );
 });

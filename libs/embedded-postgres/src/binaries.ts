@@ -15,13 +15,11 @@ export interface Binaries {
   discard(): Promise<void>;
 }
 
-/** Finds binaries that `account` can run, copying them out if a closed folder hides them. */
+/** Finds binaries that `account` can run, copying them out of a folder that is closed or read-only. */
 export async function locateBinaries(account: Account, clusterName: string): Promise<Binaries> {
-  const installed = await installedBinaries();
-  const binDir = join(installed, 'bin');
-  if (account.uid === undefined || (await canRun(binDir, account))) {
-    return { binDir, discard: () => Promise.resolve() };
-  }
+  const installed = dirname(dirname(resolvePlatformPackage()));
+  const binDir = await withSymlinks(installed);
+  if (await canRun(binDir, account)) return { binDir, discard: () => Promise.resolve() };
   // TMPDIR may itself be closed to the account, or forbid execution.
   const tempDirs = [...new Set([tmpdir(), '/tmp', '/var/tmp'])];
   for (const tempDir of tempDirs) {
@@ -29,18 +27,17 @@ export async function locateBinaries(account: Account, clusterName: string): Pro
     if (await canRun(copy.binDir, account)) return copy;
     await copy.discard();
   }
-  throw new Error(`User ${account.uid} cannot run PostgreSQL from ${tempDirs.join(' or ')}.`);
+  throw new Error(`PostgreSQL cannot be run from ${[binDir, ...tempDirs].join(' or ')}.`);
 }
 
-async function installedBinaries(): Promise<string> {
-  const packageRoot = dirname(dirname(resolvePlatformPackage()));
-  // After an install with --ignore-scripts, the libraries' symlinks are missing.
+/** After an install with --ignore-scripts, the libraries' symlinks are missing. Gives the bin folder. */
+async function withSymlinks(packageRoot: string): Promise<string> {
   const script = pathToFileURL(join(packageRoot, 'scripts', 'hydrate-symlinks.js'));
   const { hydrateSymlinks } = (await import(script.href)) as {
     hydrateSymlinks: () => Promise<void>;
   };
   await hydrateSymlinks();
-  return join(packageRoot, 'native');
+  return join(packageRoot, 'native', 'bin');
 }
 
 function resolvePlatformPackage(): string {
@@ -72,14 +69,15 @@ async function copyForEveryone(source: string, tempDir: string, prefix: string):
     if (!entry.isSymbolicLink()) await chmod(join(entry.parentPath, entry.name), 0o755);
   }
   await chmod(copy, 0o755);
-  return { binDir: join(copy, 'bin'), discard: () => rm(copy, { recursive: true, force: true }) };
+  const binDir = await withSymlinks(copy);
+  return { binDir, discard: () => rm(copy, { recursive: true, force: true }) };
 }
 
 /** A keeper that was killed could not remove its own. */
 async function removeAbandonedCopies(tempDir: string, prefix: string): Promise<void> {
   for (const name of await readdir(tempDir)) {
     const path = join(tempDir, name);
-    if (name.startsWith(prefix) && (await lstat(path)).uid === 0) {
+    if (name.startsWith(prefix) && (await lstat(path)).uid === process.getuid?.()) {
       await rm(path, { recursive: true, force: true });
     }
   }
