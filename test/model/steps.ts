@@ -144,6 +144,8 @@ export class Pair {
       request.status === 'approved' && !this.model.isHeld(request) && isDue,
     );
     if (!won) return;
+    const rival = { ...claim, claimId: this.newId() };
+    expect(this.subject.run((state, nowMs) => claimExecution(state, rival, nowMs))).toBeUndefined();
     request.status = 'executing';
     this.putOff.delete(request.id);
     if (meanwhile) this.take(meanwhile);
