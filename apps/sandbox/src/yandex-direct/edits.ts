@@ -129,7 +129,12 @@ const updateCampaigns: Method = {
         if (campaign.portfolioId)
           throw new Failure(6000, 'The campaign follows a portfolio strategy.');
         campaign.strategy = editStrategy(campaign.strategy, edit.BiddingStrategy);
-        noteWrite(call, 'campaigns', touchesBudget(edit.BiddingStrategy) ? 'budget' : 'bid', Id);
+        noteWrite(
+          call,
+          'campaigns',
+          touchesBudget(edit.BiddingStrategy) ? 'set_budget' : 'set_bid',
+          Id,
+        );
         return { Id };
       },
     );
@@ -188,7 +193,7 @@ const setBids: Method = {
       const beneath = keywords.filter((keyword) => BID_OWNERS[key](keyword) === bid[key]);
       if (beneath.length === 0) throw new Failure(8800, `There is no object ${bid[key]}.`);
       const leftOut = beneath.map((keyword) => setBid(keyword, bid)).includes(true);
-      for (const { item } of beneath) noteWrite(call, 'keywords', 'bid', item.id);
+      for (const { item } of beneath) noteWrite(call, 'keywords', 'set_bid', item.id);
       return { [key]: bid[key], Warnings: leftOut ? [notice(10160)] : undefined };
     });
     return { SetResults };
