@@ -53,32 +53,30 @@ export class CallToolHandler implements ICommandHandler<CallTool> {
     private readonly limits: UnpaidCallLimits,
   ) {}
 
-  async execute({ caller, toolName, input }: CallTool): Promise<ToolResult | Refusal> {
+  async execute({ caller: agent, toolName, input }: CallTool): Promise<ToolResult | Refusal> {
+    const keyId = agent.actor.id;
     const tool = this.catalog.find(toolName);
-    const limited = await this.limits.admit(caller.actor.id, tool?.price === 'free');
+    const limited = await this.limits.admit(keyId, tool?.price === 'free');
     if (limited) return limited;
     const args = tool ? tool.parse(input) : UNKNOWN_TOOL;
-    const outcome = await this.call(caller, tool, args, input);
+    const loggedArgs = args instanceof Refusal ? storable(input) : args;
+    const request = { callId: randomUUID(), keyId, tool: tool ?? NO_TOOL, args: loggedArgs };
+    const caller = { ...agent, cause: `call:${request.callId}` };
+    const outcome = await this.call(caller, request, tool, args);
     if (outcome instanceof Refusal && outcome.status !== 401) {
-      await this.limits.noteWasted(
-        caller.actor.id,
-        args instanceof Refusal ? storable(input) : args,
-      );
+      await this.limits.noteWasted(keyId, loggedArgs);
     }
     return outcome;
   }
 
   private async call(
-    agent: AgentCaller,
+    caller: AgentCaller,
+    request: CallRequest,
     tool: CallableTool | undefined,
     args: JsonObject | Refusal,
-    input: unknown,
   ): Promise<ToolResult | Refusal> {
-    const callId = randomUUID();
-    const caller = { ...agent, cause: `call:${callId}` };
-    const keyId = caller.actor.id;
+    const { callId, keyId } = request;
     if (!tool || args instanceof Refusal) {
-      const request = { callId, keyId, tool: tool ?? NO_TOOL, args: storable(input) };
       const problem = args instanceof Refusal ? args : UNKNOWN_TOOL;
       const refused = await this.tenants.decide(
         caller,
@@ -88,7 +86,7 @@ export class CallToolHandler implements ICommandHandler<CallTool> {
       return refused.reply;
     }
     if (tool.tier === 'read') {
-      return this.read(caller, { callId, keyId, tool, args }, (state) =>
+      return this.read(caller, request, (state) =>
         tool.run(args, contextFor(caller.tenantId, state, keyId)),
       );
     }
