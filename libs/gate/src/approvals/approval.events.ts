@@ -35,7 +35,7 @@ export interface WriteIdentity {
   readonly idempotencyKey?: string;
 }
 
-/** An agent's call, or a member's own write, which has no key, no call and no fee. */
+/** An agent's call, or a write with no key, no call and no fee: a member's, or else the service's. */
 type Requester =
   | (WriteIdentity & {
       readonly callId: string;
@@ -46,8 +46,24 @@ type Requester =
       readonly keyId: null;
       readonly callId: null;
       readonly keyName: null;
-      readonly memberId: string;
+      readonly memberId?: string;
     };
+
+/** What led to a write that nobody asked for by itself. */
+type Origin =
+  | { readonly kind: 'plan'; readonly approvalId: string; readonly item: number }
+  | { readonly kind: 'revert' | 'undo'; readonly approvalId: string }
+  | { readonly kind: 'watch' };
+
+/** Whose decision lets a write go. With no member, the policy's did, or its tool's rules. */
+export interface Grant {
+  readonly memberId: string | null;
+  readonly version: number;
+  /** The first of two approvers. */
+  readonly coApproverId?: string;
+  /** The earlier approval whose decision covers this one. */
+  readonly under?: string;
+}
 
 export type ApprovalRequest = Requester & {
   readonly tool: string;
@@ -57,6 +73,7 @@ export type ApprovalRequest = Requester & {
   readonly expiresAtMs: number;
   readonly asksBecause: string | null;
   readonly asksBecauseCode?: SentenceCode;
+  readonly origin?: Origin;
 };
 
 type About<Type extends string, Data> = EventDraft<Type, Data & { readonly approvalId: string }>;
@@ -67,8 +84,7 @@ export type ApprovalEvent =
       'ApprovalEdited',
       { memberId: string; args: JsonObject; proposal: StoredProposal; note: string | null }
     >
-  /** With no member, an allowance granted it, or its tool's rules did. */
-  | About<'ApprovalGranted', { memberId: string | null; version: number; byRules?: RuleUse }>
+  | About<'ApprovalGranted', Grant & { byRules?: RuleUse }>
   | About<'ExecutionClaimed', { claimId: string; leaseUntilMs: number }>
   | About<
       'ExecutionSending',

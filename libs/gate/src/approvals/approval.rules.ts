@@ -4,17 +4,15 @@ import {
   type ApprovalRequest,
   type ApprovalResult,
   ENDINGS,
+  type Grant,
   type Narrowed,
 } from './approval.events.js';
 
 export const STATUSES = ['pending', 'approved', 'executing', 'unknown', ...ENDINGS] as const;
 export type Status = (typeof STATUSES)[number];
 
-interface Verdict {
+interface Verdict extends Grant {
   readonly outcome: 'approved' | 'rejected';
-  /** Null when an allowance granted it. */
-  readonly memberId: string | null;
-  readonly version: number;
   readonly atMs: number;
 }
 
@@ -65,6 +63,23 @@ export const wasSent = ({ claim }: Approval): boolean => claim?.settleAtMs !== u
 export const whatWasSent = ({ claim, proposal }: Approval): Narrowed =>
   claim?.narrowedTo ?? proposal;
 
+export const lanesOf = ({ proposal }: Pick<Approval, 'proposal'>): readonly string[] =>
+  proposal.lanes ?? [proposal.lane];
+
+/** The members on whose authority it goes. None if the policy granted it. */
+export const approversOf = ({ decision }: Approval): string[] =>
+  [decision?.coApproverId, decision?.memberId].filter((id) => typeof id === 'string');
+
+/** Grants a new approval, such as a plan's item, on the decision that a person made earlier. */
+export function grantUnder({ id, decision }: Approval, approvalId: string): ApprovalEvent {
+  if (decision?.outcome !== 'approved' || decision.memberId === null) {
+    throw new Error(`No person approved ${id}`);
+  }
+  const { memberId, coApproverId } = decision;
+  const data = { approvalId, memberId, coApproverId, version: 1, under: id };
+  return { type: 'ApprovalGranted', data };
+}
+
 function evolveOpen(approval: Approval, event: Recorded<ApprovalEvent>): Approval {
   const { type, data, atMs, actor } = event;
   const { claim, version } = approval;
@@ -81,7 +96,15 @@ function evolveOpen(approval: Approval, event: Recorded<ApprovalEvent>): Approva
         edits: [...approval.edits, { memberId: data.memberId, atMs, note: data.note }],
       };
     case 'ApprovalGranted': {
-      const decision: Verdict = { outcome: 'approved', memberId: data.memberId, version, atMs };
+      const { memberId, coApproverId, under } = data;
+      const decision: Verdict = {
+        outcome: 'approved',
+        memberId,
+        coApproverId,
+        under,
+        version,
+        atMs,
+      };
       return { ...approval, status: 'approved', decision, dueAtMs: atMs };
     }
     case 'ExecutionClaimed':

@@ -6,7 +6,7 @@ import type { GateState } from '../gate.state.js';
 import { whyUnusable } from '../own-tools/terms.rules.js';
 import { whyAsk } from '../policy/allowance.rules.js';
 import type { ApprovalEvent, ApprovalResult, Ending } from './approval.events.js';
-import { type Approval, isWaiting, wasSent } from './approval.rules.js';
+import { type Approval, approversOf, isWaiting, wasSent } from './approval.rules.js';
 import { blockerOf } from './approvals.state.js';
 
 // More would not fit in one append. The expiry saga ends the rest, and none can be sent meanwhile.
@@ -64,8 +64,7 @@ export function lapse(
     }
   }
   if (!approval.decision) return undefined;
-  const { memberId } = approval.decision;
-  if (memberId === null) {
+  if (approval.decision.memberId === null) {
     if (keyId !== null && usableKey(state, keyId, nowMs) instanceof Refusal) {
       return cancel(
         'key_expired',
@@ -76,7 +75,7 @@ export function lapse(
     if (!reason) return undefined;
     return cancel('allowance_withdrawn', `The allowance no longer covers it. ${reason.text}`);
   }
-  if (memberMay(state.access, memberId, 'decide')) return undefined;
+  if (approversOf(approval).every((id) => memberMay(state.access, id, 'decide'))) return undefined;
   return cancel('approver_removed', 'The person who approved it may no longer approve.');
 }
 

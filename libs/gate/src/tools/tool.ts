@@ -55,6 +55,8 @@ export interface Proposal<Plan = Json> {
   readonly preview: Preview;
   /** Writes in one lane, such as one ad account, run one at a time. */
   readonly lane: string;
+  /** Every lane that it touches, where a write bundles others. Read it with `lanesOf`. */
+  readonly lanes?: readonly string[];
   /** A stable name, unique in the tenant, for each value that the write sets. */
   readonly targets: readonly string[];
   /** The "before", and each live fact the exposure rests on. If it differs later, it is stale. */
@@ -63,6 +65,8 @@ export interface Proposal<Plan = Json> {
   readonly plan: Plan;
   /** Whether an allowance may ever cover this write. It also needs a known exposure. */
   readonly allowable: boolean;
+  /** It can only lower spend: a pause, a lower budget, or bids that all fall. */
+  readonly isCut?: boolean;
   /** For a tenant's own tool: the digest of its definition. Its rules then stand in for allowances. */
   readonly definition?: string;
   /** The amounts whose drift an allowance bounds. */
