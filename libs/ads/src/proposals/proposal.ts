@@ -30,6 +30,7 @@ interface Particulars {
   readonly exposureMicros: bigint | null;
   readonly worstCase: WorstCase | null;
   readonly allowable: boolean;
+  readonly isCut?: boolean;
   readonly steps?: readonly Step[];
   readonly warnings?: readonly Sentence[];
   /** Any one of them makes the risk high. */
@@ -101,6 +102,7 @@ export function toProposal(live: Live, particulars: Particulars): Proposal<Plan>
     },
     plan: { accountId: account.id, ...particulars.plan },
     allowable: particulars.allowable && exposureMicros !== null,
+    ...(particulars.isCut && { isCut: true }),
     steps,
     billing: worstCase
       ? { timeZone: account.timeZone, laterDayMicros: String(worstCase.laterDay) }

@@ -116,6 +116,7 @@ function proposalFor(live: LiveBids, { rows, leftOut }: Rows): Proposal<Plan> {
     ),
     worstCase: worstCaseOfAll(budgetsUnder(rows)),
     allowable: !rows.some(addsCap),
+    isCut: rows.every(({ bid, micros }) => micros < bid.effectiveMicros),
     steps,
     warnings: warningsFor(live, { rows, leftOut }),
     risks: rows.some(({ bid, micros }) => isLargeMultiple(bid.effectiveMicros, micros))

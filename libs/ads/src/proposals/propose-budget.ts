@@ -121,6 +121,7 @@ export function proposeBudget(
     exposureMicros: budgetExposure(budget, micros),
     worstCase: worstCaseMicros(budget, micros),
     allowable: true,
+    isCut: lowers,
     steps: [
       {
         target,

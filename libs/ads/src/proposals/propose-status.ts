@@ -107,6 +107,7 @@ export function proposeStatus(live: LiveParts, request: StatusRequest): Proposal
     exposureMicros: dailyMicros(budgets),
     worstCase: ownsBudgets && !resumes ? null : worstCaseOfAll(budgets),
     allowable: action === 'pause',
+    isCut: action === 'pause',
     warnings: group && resumes ? idleWarnings(live, isInGroup ? group : undefined) : [],
     risks: action === 'archive' ? [say('irreversible')] : [],
   });
