@@ -13,6 +13,7 @@ declare module 'fastify' {
   interface FastifyContextConfig {
     access?: Access;
     admitsDecisionToken?: boolean;
+    admitsLimited?: boolean;
     takesForm?: boolean;
   }
   interface FastifyRequest {
@@ -24,6 +25,8 @@ declare module 'fastify' {
 interface EndpointOptions {
   readonly access: Access;
   readonly admitsDecisionToken?: boolean;
+  /** It keeps to `reachOf` its caller. Without this, a member limited to clients is refused. */
+  readonly admitsLimited?: boolean;
   readonly takesForm?: boolean;
   readonly summary: string;
   /** Without one, the route answers 204. */
@@ -33,14 +36,16 @@ interface EndpointOptions {
 
 /** Declares a route's permission and documents it. The server refuses a route without one. */
 export function Endpoint(options: EndpointOptions): MethodDecorator {
-  const { access, admitsDecisionToken, takesForm, summary, response, status } = options;
+  const { access, admitsDecisionToken, admitsLimited, takesForm, summary, response, status } =
+    options;
   const tokens = admitsDecisionToken ? ' A decision token will do.' : '';
+  const limits = admitsLimited ? ' A member limited to clients gets only theirs.' : '';
   const successStatus = status ?? (response ? 200 : 204);
   return applyDecorators(
-    RouteConfig({ access, admitsDecisionToken, takesForm }),
+    RouteConfig({ access, admitsDecisionToken, admitsLimited, takesForm }),
     HttpCode(successStatus),
     ...Object.entries(PRIVATE_HEADERS).map(([name, value]) => Header(name, value)),
-    ApiOperation({ summary, description: `Access: \`${access}\`.${tokens}` }),
+    ApiOperation({ summary, description: `Access: \`${access}\`.${tokens}${limits}` }),
     ApiResponse({ status: successStatus, description: 'Done', standardSchema: response }),
     ApiResponse({ status: 'default', description: 'Refused', standardSchema: problemSchema }),
     ...(access === 'public' ? [] : [ApiBearerAuth(access === 'api_key' ? 'apiKey' : 'member')]),

@@ -4,6 +4,7 @@ import { JwtModule } from '@nestjs/jwt';
 import { PassportModule } from '@nestjs/passport';
 import { AccessGuard } from './access/access.guard.js';
 import { JwtStrategy } from './access/jwt.strategy.js';
+import { ClientsController } from './clients/clients.controller.js';
 import { DecisionTokensController } from './delegations/decision-tokens.controller.js';
 import { DecisionTokens } from './delegations/decision-tokens.js';
 import { IdentityOptions } from './identity.options.js';
@@ -35,6 +36,7 @@ import { SecondFactorController } from './second-factor/second-factor.controller
   controllers: [
     AuthController,
     KeysController,
+    ClientsController,
     DecisionTokensController,
     MembersController,
     InvitationsController,

@@ -36,3 +36,25 @@ export {
 } from './delegations/delegation.rules.js';
 export type { Delegation } from './access/access.slice.js';
 export type { MemberCaller } from './access/access.guard.js';
+export { assignAccounts, findClient, unknownClient } from './clients/client.rules.js';
+export {
+  clientIdsSchema,
+  clientLabelSchema,
+  clientLimitSchema,
+  clientSchema,
+} from './clients/client.schema.js';
+export type { Client, ClientEvent } from './clients/clients.slice.js';
+export {
+  type ClientLimit,
+  clientOfAccount,
+  clientsWithin,
+  isWithin,
+  limitOf,
+  monthlyTargetOf,
+  narrowed,
+  type Reach,
+  reaches,
+  reachOf,
+  reachOfClients,
+  scopeOf,
+} from './clients/reach.rules.js';

@@ -1053,6 +1053,50 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/clients": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List clients, by label
+         * @description Access: `view`. A member limited to clients gets only theirs.
+         */
+        get: operations["ClientsController_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/clients/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Delete a client. Its accounts stay, and whoever was limited to it loses them
+         * @description Access: `manage_connections`.
+         */
+        delete: operations["ClientsController_delete"];
+        options?: never;
+        head?: never;
+        /**
+         * Rename a client
+         * @description Access: `manage_connections`.
+         */
+        patch: operations["ClientsController_rename"];
+        trace?: never;
+    };
     "/v1/connections": {
         parameters: {
             query?: never;
@@ -1691,7 +1735,7 @@ export interface paths {
         options?: never;
         head?: never;
         /**
-         * Change a member's role
+         * Change a member's role or clients
          * @description Access: `manage_members`.
          */
         patch: operations["MembersController_changeRole"];
@@ -2624,6 +2668,10 @@ export interface components {
             target: string;
             topics: ("approvals" | "reminders" | "decisions" | "problems" | "balance" | "connections" | "policy")[];
         };
+        Client: {
+            id: string;
+            label: string;
+        };
         Dashboard: {
             accounts: {
                 accountId: string;
@@ -2750,6 +2798,8 @@ export interface components {
             redirectUri: string;
         };
         Me: {
+            /** @description Null for no limit. Empty once its last client is deleted: it then reaches nothing. */
+            readonly clientIds: string[] | null;
             email: string;
             hasSecondFactor: boolean;
             memberId: string;
@@ -5100,6 +5150,108 @@ export interface operations {
             };
         };
     };
+    ClientsController_list: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: {
+                            /** @description Its connected ad accounts. */
+                            accountIds: string[];
+                            id: string;
+                            label: string;
+                        }[];
+                    };
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ClientsController_delete: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ClientsController_rename: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    label: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Client"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     ConnectionsController_list: {
         parameters: {
             query?: {
@@ -5911,6 +6063,8 @@ export interface operations {
                 content: {
                     "application/json": {
                         items: {
+                            /** @description Null for no limit. Empty once its last client is deleted: it then reaches nothing. */
+                            readonly clientIds: string[] | null;
                             /** Format: date-time */
                             expiresAt: string;
                             id: string;
@@ -5942,6 +6096,8 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": {
+                    /** @description Limits it to the ad accounts of these clients. Null for no limit. */
+                    clientIds?: string[] | null;
                     /** @enum {string} */
                     role: "admin" | "approver" | "viewer";
                 };
@@ -5955,6 +6111,8 @@ export interface operations {
                 };
                 content: {
                     "application/json": {
+                        /** @description Null for no limit. Empty once its last client is deleted: it then reaches nothing. */
+                        readonly clientIds: string[] | null;
                         /** Format: date-time */
                         expiresAt: string;
                         id: string;
@@ -6032,6 +6190,8 @@ export interface operations {
                             access: "read" | "write";
                             readonly accountIds: string[] | null;
                             client?: components["schemas"]["KeyClient"];
+                            /** @description Null for no limit. Empty once its last client is deleted: it then reaches nothing. */
+                            readonly clientIds: string[] | null;
                             /** Format: date-time */
                             createdAt: string;
                             /** @description In the billing currency, for each UTC day. */
@@ -6076,6 +6236,8 @@ export interface operations {
                      */
                     access?: "read" | "write";
                     accountIds?: string[] | null;
+                    /** @description Limits it to the ad accounts of these clients. Null for no limit. */
+                    clientIds?: string[] | null;
                     dailyFeeCap?: string | null;
                     /** Format: date-time */
                     expiresAt?: string | null;
@@ -6100,6 +6262,8 @@ export interface operations {
                         access: "read" | "write";
                         readonly accountIds: string[] | null;
                         client?: components["schemas"]["KeyClient"];
+                        /** @description Null for no limit. Empty once its last client is deleted: it then reaches nothing. */
+                        readonly clientIds: string[] | null;
                         /** Format: date-time */
                         createdAt: string;
                         /** @description In the billing currency, for each UTC day. */
@@ -6621,6 +6785,8 @@ export interface operations {
                 content: {
                     "application/json": {
                         items: {
+                            /** @description Null for no limit. Empty once its last client is deleted: it then reaches nothing. */
+                            readonly clientIds: string[] | null;
                             email: string | null;
                             hasSecondFactor: boolean;
                             id: string;
@@ -6693,8 +6859,10 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": {
+                    /** @description Limits it to the ad accounts of these clients. Null for no limit. */
+                    clientIds?: string[] | null;
                     /** @enum {string} */
-                    role: "admin" | "approver" | "viewer";
+                    role?: "admin" | "approver" | "viewer";
                 };
             };
         };
@@ -7025,6 +7193,8 @@ export interface operations {
                      */
                     access?: "read" | "write";
                     accountIds?: string[] | null;
+                    /** @description Limits it to the ad accounts of these clients. Null for no limit. */
+                    clientIds?: string[] | null;
                     dailyFeeCap?: string | null;
                     /** Format: date-time */
                     expiresAt?: string | null;

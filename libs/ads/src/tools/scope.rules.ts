@@ -1,5 +1,5 @@
 import type { ToolContext } from '#libs/gate';
-import type { KeyScope } from '#libs/identity';
+import { clientOfAccount, type KeyScope, type WithAccess } from '#libs/identity';
 import { Refusal } from '#libs/kernel';
 import { accountsOf, findAccount } from '../connections/connections.slice.js';
 import type { AdAccount } from '../port/account.js';
@@ -23,11 +23,17 @@ const OUT_OF_SCOPE = new Refusal(
 const covers = ({ platforms, accountIds }: KeyScope, { platform, id }: AdAccount): boolean =>
   (platforms?.includes(platform) ?? true) && (accountIds?.includes(id) ?? true);
 
-export const accountsInScope = ({ state, scope }: Scoped): AdAccount[] =>
-  accountsOf(state).filter((account) => covers(scope, account));
+const isOfItsClients = ({ state, scope: { clientIds } }: Scoped, accountId: string): boolean =>
+  !clientIds || clientIds.includes(clientOfAccount(state as WithAccess, accountId)?.id ?? '');
 
-export function accountInScope({ state, scope }: Scoped, accountId: string): AdAccount | Refusal {
-  const account = findAccount(state, accountId);
-  if (!account) return NO_SUCH_ACCOUNT;
-  return covers(scope, account) ? account : OUT_OF_SCOPE;
+export const accountsInScope = (scoped: Scoped): AdAccount[] =>
+  accountsOf(scoped.state).filter(
+    (account) => covers(scoped.scope, account) && isOfItsClients(scoped, account.id),
+  );
+
+/** Another client's account looks exactly like one that does not exist. */
+export function accountInScope(scoped: Scoped, accountId: string): AdAccount | Refusal {
+  const account = findAccount(scoped.state, accountId);
+  if (!account || !isOfItsClients(scoped, accountId)) return NO_SUCH_ACCOUNT;
+  return covers(scoped.scope, account) ? account : OUT_OF_SCOPE;
 }

@@ -17,8 +17,8 @@ export function whyUnusable({ tier, offered, definition }: Standing): Refusal | 
 
 /** A key that was limited to some ad accounts gains no tool that is added later, unless it names it. */
 export function isInScope(scope: KeyScope, { tool, providerId }: ToolTerms): boolean {
-  const { upstreamIds, tools, platforms, accountIds } = scope;
-  if (!upstreamIds && !tools) return !platforms && !accountIds;
+  const { upstreamIds, tools, platforms, accountIds, clientIds } = scope;
+  if (!upstreamIds && !tools) return !platforms && !accountIds && !clientIds;
   return (upstreamIds?.includes(providerId) ?? true) && (tools?.includes(tool) ?? true);
 }
 

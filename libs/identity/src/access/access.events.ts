@@ -1,10 +1,13 @@
 import type { EventDraft } from '#libs/kernel';
+import type { ClientEvent } from '../clients/clients.slice.js';
 import type { GrantableRole } from './roles.rules.js';
 
 /** An absent list means all. */
 export interface KeyScope {
   readonly platforms?: readonly string[];
   readonly accountIds?: readonly string[];
+  /** Never wider than its member's limit. Empty once its last client is gone. */
+  readonly clientIds?: readonly string[];
   /** These two cover the tenant's own tools. With neither, a key that has a list above gets none. */
   readonly upstreamIds?: readonly string[];
   readonly tools?: readonly string[];
@@ -38,6 +41,7 @@ export type KeyFeeCapSet = EventDraft<
 export interface InvitationTerms {
   readonly invitationId: string;
   readonly role: GrantableRole;
+  readonly clientIds?: readonly string[];
   readonly expiresAtMs: number;
 }
 
@@ -62,11 +66,13 @@ export type TenantRestored = EventDraft<
 export type AccessEvent =
   | TenantRestored
   | DelegationEvent
+  | ClientEvent
   | EventDraft<'RestoreReviewed', Record<string, never>>
   | EventDraft<'TenantCreated', { name: string; ownerId: string }>
   | EventDraft<'MemberInvited', InvitationTerms & { inviterId: string }>
   | EventDraft<'InvitationRevoked', { invitationId: string }>
-  | EventDraft<'MemberJoined', { memberId: string; role: GrantableRole; invitationId: string }>
+  | EventDraft<'MemberJoined', { memberId: string } & Omit<InvitationTerms, 'expiresAtMs'>>
+  | EventDraft<'MemberClientsSet', { memberId: string; clientIds: readonly string[] | null }>
   | EventDraft<'MemberRoleChanged', { memberId: string; role: GrantableRole }>
   | EventDraft<'MemberRemoved', { memberId: string }>
   | EventDraft<'OwnershipTransferred', { fromMemberId: string; toMemberId: string }>

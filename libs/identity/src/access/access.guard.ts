@@ -4,10 +4,17 @@ import type { FastifyRequest } from 'fastify';
 import { bearerToken } from '#libs/http';
 import { orThrow, RefusalError } from '#libs/kernel';
 import { type Caller, Tenants } from '#libs/tenant';
+import { limitOf } from '../clients/reach.rules.js';
 import { DecisionTokens, isDecisionToken } from '../delegations/decision-tokens.js';
 import { ApiKeys } from '../keys/api-keys.js';
 import type { WithAccess } from './access.slice.js';
-import { BEYOND_DELEGATION, isSessionLive, lacking, NOT_SIGNED_IN } from './authority.rules.js';
+import {
+  BEYOND_CLIENTS,
+  BEYOND_DELEGATION,
+  isSessionLive,
+  lacking,
+  NOT_SIGNED_IN,
+} from './authority.rules.js';
 import type { AccessClaims } from './jwt.strategy.js';
 
 type GuardedRequest = FastifyRequest & { user: AccessClaims; caller?: Caller };
@@ -20,6 +27,10 @@ export interface MemberCaller extends Caller {
 function clientOf({ headers }: FastifyRequest): string {
   const named = headers['countersign-client'];
   return named === 'console' || named === 'cli' ? named : 'rest';
+}
+
+function refuseLimited(state: WithAccess, { actor }: Caller): void {
+  if (limitOf(state, actor)) throw new RefusalError(BEYOND_CLIENTS);
 }
 
 /** The member or key behind the request. */
@@ -41,7 +52,7 @@ export class AccessGuard extends AuthGuard('jwt') {
 
   override async canActivate(context: ExecutionContext): Promise<boolean> {
     const request = context.switchToHttp().getRequest<GuardedRequest>();
-    const { access, admitsDecisionToken } = request.routeOptions.config;
+    const { access, admitsDecisionToken, admitsLimited } = request.routeOptions.config;
     if (access === undefined) return false;
     if (access === 'public') return true;
     if (access === 'api_key') {
@@ -52,6 +63,8 @@ export class AccessGuard extends AuthGuard('jwt') {
     if (isDecisionToken(bearer)) {
       request.caller = orThrow(await this.decisionTokens.identify(bearer, request.id));
       if (!admitsDecisionToken) throw new RefusalError(BEYOND_DELEGATION);
+      if (!admitsLimited)
+        refuseLimited(await this.tenants.read(request.caller.tenantId), request.caller);
       return true;
     }
     await super.canActivate(context);
@@ -62,6 +75,7 @@ export class AccessGuard extends AuthGuard('jwt') {
     const state = await this.tenants.read(tenantId);
     if (!isSessionLive(state, id, epoch)) throw new RefusalError(NOT_SIGNED_IN);
     orThrow(lacking(state, request.caller.actor, access));
+    if (!admitsLimited && access !== 'own_login') refuseLimited(state, request.caller);
     return true;
   }
 

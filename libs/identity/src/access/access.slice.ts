@@ -1,7 +1,9 @@
 import { Map } from 'immutable';
 import type { Permission, Recorded, Slice } from '#libs/kernel';
+import { type ClientsState, evolveClients, NO_CLIENTS } from '../clients/clients.slice.js';
+import { withMemberLimit, withoutClient } from '../clients/limits.rules.js';
 import type { AccessEvent, DelegationTerms, InvitationTerms, KeyTerms } from './access.events.js';
-import { type Role, roleAllows } from './roles.rules.js';
+import { type Role, roleAllows, WITHIN_CLIENTS } from './roles.rules.js';
 
 export interface Key extends KeyTerms {
   readonly memberId: string;
@@ -24,6 +26,9 @@ interface Restore {
 export interface AccessState {
   readonly tenantName: string | null;
   readonly roles: Map<string, Role>;
+  readonly clients: ClientsState;
+  /** The members who are limited to clients. */
+  readonly memberClients: Map<string, readonly string[]>;
   readonly keys: Map<string, Key>;
   readonly invitations: Map<string, Invitation>;
   readonly delegations: Map<string, Delegation>;
@@ -42,7 +47,8 @@ export interface WithAccess {
 
 export function memberMay(access: AccessState, memberId: string, permission: Permission): boolean {
   const role = access.roles.get(memberId);
-  return role !== undefined && roleAllows(role, permission);
+  if (role === undefined || !roleAllows(role, permission)) return false;
+  return !access.memberClients.has(memberId) || WITHIN_CLIENTS.includes(permission);
 }
 
 /** Until then, any key or member may be one that was revoked or removed after the backup. */
@@ -71,7 +77,8 @@ const withSessionsEnded = (state: AccessState, memberId: string): AccessState =>
   delegations: state.delegations.filter((each) => each.memberId !== memberId),
 });
 
-function evolve(state: AccessState, { type, data, atMs }: Recorded<AccessEvent>): AccessState {
+function evolve(state: AccessState, event: Recorded<AccessEvent>): AccessState {
+  const { type, data, atMs } = event;
   const { roles, keys, invitations, sessionEpochs, secondFactors } = state;
   switch (type) {
     case 'TenantCreated':
@@ -84,15 +91,28 @@ function evolve(state: AccessState, { type, data, atMs }: Recorded<AccessEvent>)
       return { ...state, invitations: invitations.delete(data.invitationId) };
     case 'MemberJoined':
       return {
-        ...state,
+        ...withMemberLimit(state, data.memberId, data.clientIds),
         roles: roles.set(data.memberId, data.role),
         invitations: invitations.delete(data.invitationId),
+      };
+    case 'MemberClientsSet':
+      return withMemberLimit(state, data.memberId, data.clientIds ?? undefined);
+    case 'ClientCreated':
+    case 'ClientRenamed':
+    case 'AccountsAssigned':
+    case 'SpendTargetSet':
+      return { ...state, clients: evolveClients(state.clients, event) };
+    case 'ClientDeleted':
+      return {
+        ...withoutClient(state, data.clientId),
+        clients: evolveClients(state.clients, event),
       };
     case 'MemberRoleChanged':
       return withRoles(state, roles.set(data.memberId, data.role));
     case 'MemberRemoved':
       return {
         ...withRoles(state, roles.delete(data.memberId)),
+        memberClients: state.memberClients.delete(data.memberId),
         sessionEpochs: sessionEpochs.delete(data.memberId),
         secondFactors: secondFactors.delete(data.memberId),
       };
@@ -146,10 +166,12 @@ function evolve(state: AccessState, { type, data, atMs }: Recorded<AccessEvent>)
 
 export const accessSlice: Slice<AccessState, AccessEvent> = {
   name: 'access',
-  version: 6,
+  version: 7,
   initialState: {
     tenantName: null,
     roles: Map(),
+    clients: NO_CLIENTS,
+    memberClients: Map(),
     keys: Map(),
     delegations: Map(),
     invitations: Map(),

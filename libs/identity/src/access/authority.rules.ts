@@ -13,6 +13,7 @@ import {
   sessionEpochOf,
   type WithAccess,
 } from './access.slice.js';
+import { roleAllows } from './roles.rules.js';
 
 export const NOT_SIGNED_IN = new Refusal(
   401,
@@ -50,6 +51,12 @@ export const BEYOND_DELEGATION = new Refusal(
   'A decision token can only read, approve and reject approvals.',
 );
 
+export const BEYOND_CLIENTS = new Refusal(
+  403,
+  'beyond_clients',
+  'This concerns the whole workspace, and you are limited to some of its clients.',
+);
+
 export const restoreUnreviewed = (status: 401 | 403 | 409): Refusal =>
   new Refusal(
     status,
@@ -68,12 +75,13 @@ export function lacking(
     if (access.delegations.get(actor.delegationId)?.memberId !== actor.id) return DELEGATION_ENDED;
     if (permission !== 'view' && permission !== 'decide') return BEYOND_DELEGATION;
   }
-  if (!access.roles.has(actor.id)) return NOT_SIGNED_IN;
   const role = access.roles.get(actor.id);
+  if (!role) return NOT_SIGNED_IN;
   if (awaitsReview(access) && role !== 'owner') return restoreUnreviewed(403);
   const mustEnrol = access.requiresSecondFactor && !access.secondFactors.has(actor.id);
   if (mustEnrol && permission !== 'own_login') return SECOND_FACTOR_NEEDED;
   if (memberMay(access, actor.id, permission)) return undefined;
+  if (roleAllows(role, permission)) return BEYOND_CLIENTS;
   return new Refusal(403, 'forbidden', `The ${role} role lacks the "${permission}" permission.`);
 }
 

@@ -25,5 +25,8 @@ export const PERMISSIONS: Record<Role, readonly Permission[]> = {
   owner: [...ADMIN, 'review_restore', 'transfer_ownership'],
 };
 
+/** Every other permission acts on the whole workspace, so a limit to clients takes it away. */
+export const WITHIN_CLIENTS: readonly Permission[] = [...VIEWER, 'decide', 'own_keys'];
+
 export const roleAllows = (role: Role, permission: Permission): boolean =>
   PERMISSIONS[role].includes(permission);

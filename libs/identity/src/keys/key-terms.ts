@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { idSchema } from '#libs/http';
 import { positiveAmountSchema, toMicros } from '#libs/kernel';
 import type { KeyTerms } from '../access/access.events.js';
+import { clientIdsSchema } from '../clients/client.schema.js';
 
 const END_OF_RFC_3339_MS = Date.UTC(10_000, 0);
 
@@ -12,6 +13,7 @@ export const newKeySchema = z.strictObject({
   access: z.enum(['read', 'write']).default('read'),
   platforms: scopeList.nullish(),
   accountIds: scopeList.nullish(),
+  clientIds: clientIdsSchema,
   upstreamIds: z.array(idSchema).max(1_000).nullish().describe('An empty list means none.'),
   tools: scopeList.nullish().describe('Tools of upstreams, by the names that agents see.'),
   expiresAt: z.iso
@@ -37,6 +39,7 @@ export function keyTermsOf(body: z.infer<typeof newKeySchema>): Omit<KeyTerms, '
     scope: {
       ...(platforms && { platforms }),
       ...(accountIds && { accountIds }),
+      ...(body.clientIds && { clientIds: body.clientIds }),
       ...(upstreamIds && { upstreamIds }),
       ...(tools && { tools }),
     },

@@ -9,7 +9,9 @@ import {
 } from '#libs/kernel';
 import type { AccessEvent, KeyFeeCapSet, KeyTerms } from '../access/access.events.js';
 import type { Key, WithAccess } from '../access/access.slice.js';
-import { asMember, lacking } from '../access/authority.rules.js';
+import { asMember, BEYOND_CLIENTS, lacking } from '../access/authority.rules.js';
+import { unknownClient } from '../clients/client.rules.js';
+import { limitOf } from '../clients/reach.rules.js';
 
 const MAX_KEYS = 1_000;
 
@@ -27,7 +29,13 @@ export const createKey = (
       const message = `A tenant may have ${MAX_KEYS} keys. Revoke one first.`;
       return refuse(new Refusal(409, 'too_many_keys', message));
     }
-    return accept({ type: 'KeyCreated', data: { ...terms, memberId } });
+    const limit = limitOf(state, actor);
+    const { clientIds = limit, upstreamIds, tools } = terms.scope;
+    const unknown = unknownClient(state, clientIds, limit);
+    if (unknown) return refuse(unknown);
+    if (limit && (upstreamIds?.length || tools)) return refuse(BEYOND_CLIENTS);
+    const scope = { ...terms.scope, ...(clientIds && { clientIds }) };
+    return accept({ type: 'KeyCreated', data: { ...terms, scope, memberId } });
   });
 
 /** A member may change their own keys. Another's takes `manage_keys`. */

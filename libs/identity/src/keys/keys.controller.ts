@@ -13,6 +13,7 @@ import {
 import { type Caller, Tenants } from '#libs/tenant';
 import { CurrentCaller } from '../access/access.guard.js';
 import type { Key, WithAccess } from '../access/access.slice.js';
+import { clientLimitSchema } from '../clients/client.schema.js';
 import { ApiKeys } from './api-keys.js';
 import { keyClientSchema, keyTermsOf, newKeySchema } from './key-terms.js';
 
@@ -23,6 +24,7 @@ const keySchema = z.object({
   memberId: z.string(),
   platforms: z.array(z.string()).readonly().nullable(),
   accountIds: z.array(z.string()).readonly().nullable(),
+  clientIds: clientLimitSchema,
   upstreamIds: z.array(z.string()).readonly().nullable(),
   tools: z.array(z.string()).readonly().nullable(),
   createdAt: z.iso.datetime(),
@@ -41,6 +43,7 @@ const viewOf = (key: Key): KeyView => ({
   memberId: key.memberId,
   platforms: key.scope.platforms ?? null,
   accountIds: key.scope.accountIds ?? null,
+  clientIds: key.scope.clientIds ?? null,
   upstreamIds: key.scope.upstreamIds ?? null,
   tools: key.scope.tools ?? null,
   createdAt: toTimestamp(key.createdAtMs),

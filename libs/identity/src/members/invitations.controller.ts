@@ -18,16 +18,21 @@ import type { InvitationTerms } from '../access/access.events.js';
 import { CurrentCaller } from '../access/access.guard.js';
 import type { WithAccess } from '../access/access.slice.js';
 import { GRANTABLE_ROLES } from '../access/roles.rules.js';
+import { clientIdsSchema, clientLimitSchema } from '../clients/client.schema.js';
 import { IdentityOptions } from '../identity.options.js';
 import { Tokens } from '../tokens.js';
 import { invite, revokeInvitation } from './member.rules.js';
 
 const INVITATION_LASTS_MS = 7 * DAY_MS;
 
-const newInvitationSchema = z.strictObject({ role: z.enum(GRANTABLE_ROLES) });
+const newInvitationSchema = z.strictObject({
+  role: z.enum(GRANTABLE_ROLES),
+  clientIds: clientIdsSchema,
+});
 const invitationSchema = z.object({
   id: z.string(),
   role: z.enum(GRANTABLE_ROLES),
+  clientIds: clientLimitSchema,
   expiresAt: z.iso.datetime(),
 });
 const createdSchema = invitationSchema.extend({
@@ -37,9 +42,15 @@ const createdSchema = invitationSchema.extend({
 
 type InvitationView = z.infer<typeof invitationSchema>;
 
-const viewOf = ({ invitationId, role, expiresAtMs }: InvitationTerms): InvitationView => ({
+const viewOf = ({
+  invitationId,
+  role,
+  clientIds,
+  expiresAtMs,
+}: InvitationTerms): InvitationView => ({
   id: invitationId,
   role,
+  clientIds: clientIds ?? null,
   expiresAt: toTimestamp(expiresAtMs),
 });
 
@@ -65,10 +76,15 @@ export class InvitationsController {
   })
   async create(
     @CurrentCaller() caller: Caller,
-    @Body({ schema: newInvitationSchema }) { role }: z.infer<typeof newInvitationSchema>,
+    @Body({ schema: newInvitationSchema }) { role, clientIds }: z.infer<typeof newInvitationSchema>,
   ): Promise<z.infer<typeof createdSchema>> {
     const expiresAtMs = this.clock.nowMs() + INVITATION_LASTS_MS;
-    const terms = { invitationId: randomUUID(), role, expiresAtMs };
+    const terms = {
+      invitationId: randomUUID(),
+      role,
+      expiresAtMs,
+      ...(clientIds && { clientIds }),
+    };
     await this.tenants.command(caller, (state, nowMs) => invite(state, caller.actor, terms, nowMs));
     const subject = { tenantId: caller.tenantId, subjectId: terms.invitationId };
     const token = await this.tokens.issue(subject, expiresAtMs);

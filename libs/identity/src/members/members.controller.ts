@@ -14,15 +14,17 @@ import { type Caller, Tenants } from '#libs/tenant';
 import { CurrentCaller } from '../access/access.guard.js';
 import type { WithAccess } from '../access/access.slice.js';
 import { GRANTABLE_ROLES, ROLES } from '../access/roles.rules.js';
+import { clientIdsSchema, clientLimitSchema } from '../clients/client.schema.js';
 import { ScopeDirectory } from '../identity.options.js';
 import { Logins } from '../login/logins.js';
 import { Tokens } from '../tokens.js';
-import { changeRole, removeMember, transferOwnership } from './member.rules.js';
+import { changeMember, removeMember, transferOwnership } from './member.rules.js';
 
 const memberSchema = z.object({
   id: z.string(),
   email: z.string().nullable(),
   role: z.enum(ROLES),
+  clientIds: clientLimitSchema,
   hasSecondFactor: z.boolean(),
 });
 const removedSchema = z.object({
@@ -37,7 +39,12 @@ const removedSchema = z.object({
     )
     .describe('The ad connections that they authorised. These go on, with their credentials.'),
 });
-const roleSchema = z.strictObject({ role: z.enum(GRANTABLE_ROLES) });
+const changeSchema = z
+  .strictObject({ role: z.enum(GRANTABLE_ROLES).optional(), clientIds: clientIdsSchema })
+  .refine(({ role, clientIds }) => role ?? clientIds !== undefined, {
+    path: ['role'],
+    message: 'is required, unless clientIds is given',
+  });
 
 @Controller('v1/members')
 export class MembersController {
@@ -53,12 +60,13 @@ export class MembersController {
     @CurrentCaller() { tenantId }: Caller,
     @Query({ schema: pageRequestSchema }) page: PageRequest,
   ): Promise<Page<z.infer<typeof memberSchema>>> {
-    const { roles, secondFactors } = (await this.tenants.read(tenantId)).access;
+    const { roles, secondFactors, memberClients } = (await this.tenants.read(tenantId)).access;
     const emails = await new Logins(this.database).emailsByMember(tenantId);
     const members = [...roles].map(([id, role]) => ({
       id,
       email: emails.get(id) ?? null,
       role,
+      clientIds: memberClients.get(id, null),
       hasSecondFactor: secondFactors.has(id),
     }));
     members.sort((a, b) => (a.email ?? a.id).localeCompare(b.email ?? b.id));
@@ -66,13 +74,15 @@ export class MembersController {
   }
 
   @Patch(':id')
-  @Endpoint({ access: 'manage_members', summary: "Change a member's role" })
+  @Endpoint({ access: 'manage_members', summary: "Change a member's role or clients" })
   changeRole(
     @CurrentCaller() caller: Caller,
     @Param('id', { schema: idSchema }) memberId: string,
-    @Body({ schema: roleSchema }) { role }: z.infer<typeof roleSchema>,
+    @Body({ schema: changeSchema }) change: z.infer<typeof changeSchema>,
   ): Promise<void> {
-    return this.tenants.command(caller, (state) => changeRole(state, caller.actor, memberId, role));
+    return this.tenants.command(caller, (state) =>
+      changeMember(state, caller.actor, memberId, change),
+    );
   }
 
   @Delete(':id')
