@@ -39,3 +39,4 @@ export {
 export { termsSet } from './own-tools/terms.rules.js';
 export type { CallEvent } from './calls/call.events.js';
 export { DecideApproval } from './approvals/decide-approval.handler.js';
+export { noReverse } from './reversals/reverse.rules.js';

@@ -27,6 +27,11 @@ export const AD_SENTENCES = {
   bid_from_group: '{names} has no bid of its own, and takes {bid} from its group.',
   bid_from_strategy: '{names} has no bid of its own, and takes {bid} from its strategy.',
   rows_unchanged: 'Left out, since they already have the amount asked for: {rows}.',
+  ad_only_paused: 'The ad is paused, not deleted.',
+  bids_stay_set:
+    'These had no amount before, and keep the new one, since only the platform can clear it: {names}.',
+  bids_stay_own:
+    'These had no bid of their own. They go back to the amount that they inherited, and keep it as their own: {names}.',
   more_warnings: 'and {count} more',
 
   account_inactive: 'The account is {state}.',

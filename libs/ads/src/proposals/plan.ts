@@ -6,6 +6,8 @@ export type PlannedRow = {
   readonly index: number;
   /** A digest of the live values that the approver saw. */
   readonly before: string;
+  /** It had no bid of its own, and took its group's or its strategy's. */
+  readonly wasInherited?: true;
 };
 
 export type RowOutcome = BidTarget & {

@@ -14,9 +14,7 @@ import { checkAction, checkCurrency, noChange, refusalIf, whyStatusForbids } fro
 import { bidsExposure, type Budgets, isLargeMultiple, worstCaseOfAll } from './exposure.js';
 import { bidTargetName, type Plan } from './plan.js';
 import { type Live, toProposal } from './proposal.js';
-import { firstOf, spell, subjectOf } from './wording.js';
-
-const MAX_ROWS_NAMED = 5;
+import { firstOf, MAX_ROWS_NAMED, namesOf, spell, subjectOf } from './wording.js';
 
 interface BidsRequest {
   readonly bids: readonly BidRequest[];
@@ -32,14 +30,10 @@ function checkBidding(campaign: Campaign, bids: readonly BidRequest[]): Refusal 
 /** Where nothing is in force, the platform bids as it likes, and any amount holds it back. */
 const addsCap = ({ bid, ids }: Row): boolean => bid.effectiveMicros === 0n && !ids.keywordId;
 
-const namesOf = (rows: readonly Row[]): string =>
-  firstOf(
-    rows.map(({ subject }) => `"${subject.name}"`),
-    MAX_ROWS_NAMED,
-  ).join(', ');
+const inherits = ({ bid }: Row): boolean => bid.ownMicros === 0n && bid.effectiveMicros > 0n;
 
 function inheritanceWarning(rows: readonly Row[], currency: string): Sentence | false {
-  const heirs = rows.filter(({ bid }) => bid.ownMicros === 0n && bid.effectiveMicros > 0n);
+  const heirs = rows.filter(inherits);
   const [heir] = heirs;
   if (!heir) return false;
   const names = namesOf(heirs);
@@ -95,7 +89,11 @@ function proposalFor(live: LiveBids, { rows, leftOut }: Rows): Proposal<Plan> {
         bids: rows.map(({ ids, micros }) => ({ ...ids, micros: String(micros) })),
         strategyBidKind: campaign.strategyBid?.kind,
       },
-      rows: rows.map(({ index, before }) => ({ index, before })),
+      rows: rows.map((row) => ({
+        index: row.index,
+        before: row.before,
+        ...(inherits(row) && { wasInherited: true }),
+      })),
       leftOut,
     },
     summary: summarize(live, rows),

@@ -6,6 +6,7 @@ import type { Campaign, Group, Keyword, Named } from '../port/campaign.js';
 const NAME_BYTES = 240;
 const KEYWORD_BYTES = { text: 150, matchType: 20, group: 60 };
 export const SENTENCE_BYTES = 500;
+export const MAX_ROWS_NAMED = 5;
 
 export type Subject = Preview['subjects'][number];
 
@@ -33,6 +34,12 @@ export function clip(text: string, maxBytes: number): string {
 /** The first few, and then a count of the rest. */
 export const firstOf = (texts: readonly string[], most: number): string[] =>
   texts.length > most ? [...texts.slice(0, most), `and ${texts.length - most} more`] : [...texts];
+
+export const namesOf = (rows: readonly { readonly subject: Subject }[]): string =>
+  firstOf(
+    rows.map(({ subject }) => `"${subject.name}"`),
+    MAX_ROWS_NAMED,
+  ).join(', ');
 
 export const subjectOf = (kind: string, { id, name }: Named): Subject => ({
   kind,

@@ -5,6 +5,7 @@ import type { Keyword } from '../port/campaign.js';
 import type { BidTarget } from '../port/change.js';
 import type { Plan } from '../proposals/plan.js';
 import { proposeBids, recheckBids } from '../proposals/propose-bids.js';
+import { reverseBids } from '../proposals/reverse.js';
 import { campaignWrite } from './campaign-write.js';
 import { campaignFields, currencyField, platformIdField } from './fields.js';
 import { type AccountOpener, groupsFor, type OpenCampaign } from './open-campaign.js';
@@ -62,6 +63,7 @@ export const adjustBid = (opener: AccountOpener): WriteTool<z.infer<typeof input
     input,
     price: 'write',
     partArgs: [],
+    reverse: reverseBids,
     async propose(open, args, approved) {
       const namesGroup = args.bids.some(({ groupId }) => groupId);
       const [groups, keywords] = await Promise.all([

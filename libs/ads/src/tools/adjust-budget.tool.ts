@@ -4,6 +4,7 @@ import { positiveAmountSchema } from '#libs/kernel';
 import { PERIODS } from '../port/campaign.js';
 import type { Plan } from '../proposals/plan.js';
 import { proposeBudget } from '../proposals/propose-budget.js';
+import { reverseBudget } from '../proposals/reverse.js';
 import { campaignWrite } from './campaign-write.js';
 import { campaignFields, currencyField, platformIdField } from './fields.js';
 import { type AccountOpener, groupsFor } from './open-campaign.js';
@@ -32,6 +33,7 @@ export const adjustBudget = (opener: AccountOpener): WriteTool<z.infer<typeof in
     input,
     price: 'write',
     partArgs: ['groupId'],
+    reverse: reverseBudget,
     async propose(open, args) {
       const [groups, units] = await Promise.all([
         groupsFor(open, false),

@@ -17,8 +17,8 @@ import { accountInScope } from './scope.rules.js';
 const MAX_PLATFORM_WARNINGS = 10;
 
 interface CampaignWrite<Args> extends Pick<
-  WriteTool<Args>,
-  'name' | 'title' | 'description' | 'input' | 'price'
+  WriteTool<Args, Plan>,
+  'name' | 'title' | 'description' | 'input' | 'price' | 'reverse'
 > {
   /** The arguments that name something inside the campaign, which an edit may not change. */
   readonly partArgs: readonly (keyof Args & string)[];
@@ -90,7 +90,7 @@ export function campaignWrite<Args extends CampaignArgs>(
   opener: AccountOpener,
   write: CampaignWrite<Args>,
 ): WriteTool<Args, Plan> {
-  const { name, title, description, input, price } = write;
+  const { name, title, description, input, price, reverse } = write;
   const preview = async (
     args: Args,
     context: ToolContext,
@@ -105,6 +105,7 @@ export function campaignWrite<Args extends CampaignArgs>(
     description,
     input,
     price,
+    reverse,
     tier: 'write',
     access: 'write',
     fixedArgs: ['accountId', 'campaignId', ...write.partArgs],

@@ -3,6 +3,7 @@ import type { WriteTool } from '#libs/gate';
 import { landingUrlSchema } from '../proposals/landing-page.js';
 import type { Plan } from '../proposals/plan.js';
 import { proposeAd } from '../proposals/propose-ad.js';
+import { reverseAd } from '../proposals/reverse.js';
 import { campaignWrite } from './campaign-write.js';
 import { campaignFields, platformIdField } from './fields.js';
 import type { AccountOpener } from './open-campaign.js';
@@ -51,6 +52,7 @@ export const createAd = (opener: AccountOpener): WriteTool<z.infer<typeof input>
     input,
     price: 'create',
     partArgs: ['groupId'],
+    reverse: reverseAd,
     async propose(open, args, approved) {
       const { client, campaign } = open;
       const [groups, ads, landingUrls] = await Promise.all([

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { WriteTool } from '#libs/gate';
 import type { Plan } from '../proposals/plan.js';
 import { proposeStatus } from '../proposals/propose-status.js';
+import { reverseStatus } from '../proposals/reverse.js';
 import { campaignWrite } from './campaign-write.js';
 import { campaignFields, platformIdField } from './fields.js';
 import { type AccountOpener, groupsFor } from './open-campaign.js';
@@ -37,6 +38,7 @@ export const manageCampaign = (opener: AccountOpener): WriteTool<z.infer<typeof 
     input,
     price: 'write',
     partArgs: ['groupId', 'keywordId', 'adId'],
+    reverse: reverseStatus,
     async propose(open, args) {
       const { client, campaign } = open;
       const { groupId, keywordId, adId } = args;

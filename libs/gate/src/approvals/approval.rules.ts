@@ -47,6 +47,8 @@ export type Approval = ApprovalRequest & {
     readonly atMs: number;
     readonly revision: number;
     readonly memberId: string | null;
+    /** Set if it succeeded in part. */
+    readonly missedTargets?: readonly string[];
   };
 };
 
@@ -78,6 +80,12 @@ export function grantUnder({ id, decision }: Approval, approvalId: string): Appr
   const { memberId, coApproverId } = decision;
   const data = { approvalId, memberId, coApproverId, version: 1, under: id };
   return { type: 'ApprovalGranted', data };
+}
+
+function missedBy(approval: Approval, unapplied: readonly string[] = []): string[] | undefined {
+  if (!approval.claim?.narrowedTo && unapplied.length === 0) return undefined;
+  const sent = new Set(whatWasSent(approval).targets);
+  return [...approval.proposal.targets.filter((target) => !sent.has(target)), ...unapplied];
 }
 
 function evolveOpen(approval: Approval, event: Recorded<ApprovalEvent>): Approval {
@@ -139,6 +147,8 @@ function evolveOpen(approval: Approval, event: Recorded<ApprovalEvent>): Approva
       };
     case 'ApprovalEnded': {
       const memberId = actor.type === 'member' ? actor.id : null;
+      const missedTargets =
+        data.status === 'succeeded' ? missedBy(approval, data.unappliedTargets) : undefined;
       const rejection: Verdict = { outcome: 'rejected', memberId, version, atMs };
       return {
         ...approval,
@@ -148,7 +158,7 @@ function evolveOpen(approval: Approval, event: Recorded<ApprovalEvent>): Approva
         setback: undefined,
         setbackCode: undefined,
         claim: undefined,
-        result: { ...data.result, atMs, revision: event.revision, memberId },
+        result: { ...data.result, atMs, revision: event.revision, memberId, missedTargets },
       };
     }
   }

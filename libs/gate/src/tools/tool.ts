@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import type { KeyScope } from '#libs/identity';
-import type { Json, JsonObject, Refusal } from '#libs/kernel';
+import type { Json, JsonObject, Refusal, Sentence } from '#libs/kernel';
 import type { PriceClass } from '#libs/ledger';
 import type { Preview } from './preview.js';
 
@@ -107,6 +107,28 @@ export type SendOutcome =
   | { readonly outcome: 'failed'; readonly message: string; readonly details?: JsonObject }
   | { readonly outcome: 'unknown'; readonly message: string };
 
+/** A write that succeeded, in whole or in part. */
+export interface Done<Args = JsonObject, Plan = Json> {
+  readonly args: Args;
+  /** The approved plan and changes, with any rows that did not land. */
+  readonly plan: Plan;
+  readonly changes: Preview['changes'];
+  /** The approved targets that were left out at sending, or that the platform refused. */
+  readonly missedTargets: ReadonlySet<string>;
+  /** Its landing's. There are none if a person settled it. */
+  readonly details?: JsonObject;
+}
+
+/** The write that takes back a `Done`. It is previewed and approved like any other. */
+export interface Reversal {
+  readonly tool: string;
+  readonly args: JsonObject;
+  /** What its preview shows if nobody has touched these values since. */
+  readonly changes: Preview['changes'];
+  /** What it cannot put back exactly as it was. */
+  readonly warnings?: readonly Sentence[];
+}
+
 /** Goes through approval. The gate adds `reason` and `idempotencyKey` to its arguments. */
 export interface WriteTool<Args = JsonObject, Plan = Json> extends ToolBase<Args> {
   readonly tier: 'write';
@@ -122,6 +144,8 @@ export interface WriteTool<Args = JsonObject, Plan = Json> extends ToolBase<Args
   execute(this: void, plan: Plan, context: SendContext): Promise<SendOutcome>;
   /** What live state shows to have landed. The old value proves nothing, and gives undefined. */
   verify(this: void, plan: Plan, context: ToolContext): Promise<Landing | undefined>;
+  /** The reverse of what really landed, or why there is none: see `noReverse`. It reads nothing. */
+  reverse?(this: void, done: Done<Args, Plan>): Reversal | Refusal;
 }
 
 export type Tool = ReadTool | WriteTool;
