@@ -79,6 +79,8 @@ beforeAll(async () => {
     'POST /v1/connections/consent': { platform: 'google_ads' },
     'POST /v1/connections/consent/finish': { platform: 'google_ads', answer: { state: 's' } },
     'PATCH /v1/accounts/{id}': { goalIds: ['1'] },
+    'PATCH /v1/accounts': { accountIds: [ids.accountId], client: 'Tea' },
+    'PATCH /v1/clients/{id}': { label: 'Tea' },
     'PATCH /v1/members/{id}': { role: 'viewer' },
     'POST /v1/restore/review': { keepKeyIds: [], keepMemberIds: [], keepAllowances: true },
     'PUT /v1/policy': { allowances: [{ currency: 'USD', threshold: '1', dailyCap: '2' }] },

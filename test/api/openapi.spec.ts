@@ -98,6 +98,10 @@ it('describes the real request and reply of every REST route', async () => {
   const answer = Object.fromEntries(new URL(headers.get('location')!).searchParams);
   await call(owner, 'POST /v1/connections/consent/finish', { body: { platform, answer } });
   await call(owner, 'PATCH /v1/accounts/{id}', { id: account.id, body: { goalIds: ['1'] } });
+  const { items: labelled } = await call(owner, 'PATCH /v1/accounts', {
+    body: { accountIds: [account.id], client: 'Tea', monthlyTarget: '3000' },
+  });
+  await call(owner, 'PATCH /v1/clients/{id}', { ...labelled[0].client, body: { label: 'Teas' } });
   const key = await call(owner, 'POST /v1/keys', { body: { name: 'agent', access: 'write' } });
   const agent = new Agent(world.url, key.key, key.id);
 
@@ -232,6 +236,7 @@ it('describes the real request and reply of every REST route', async () => {
   await call(owner, 'DELETE /v1/channels/{id}', channels);
   await call(owner, 'DELETE /v1/dashboard-links/{id}', link);
   await call(owner, 'DELETE /v1/dashboards/{id}', dashboards);
+  await call(owner, 'DELETE /v1/clients/{id}', labelled[0].client);
   await call(owner, 'DELETE /v1/invitations/{id}', invitation);
   await call(owner, 'DELETE /v1/connections/{id}', connection);
   await call(owner, 'DELETE /v1/keys/{id}', key);

@@ -38,6 +38,7 @@ export type { Delegation } from './access/access.slice.js';
 export type { MemberCaller } from './access/access.guard.js';
 export { assignAccounts, findClient, unknownClient } from './clients/client.rules.js';
 export {
+  clientFilterField,
   clientIdsSchema,
   clientLabelSchema,
   clientLimitSchema,
@@ -48,6 +49,7 @@ export {
   type ClientLimit,
   clientOfAccount,
   clientsWithin,
+  filteredLimitOf,
   isWithin,
   limitOf,
   monthlyTargetOf,

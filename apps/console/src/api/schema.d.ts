@@ -214,7 +214,7 @@ export interface paths {
         };
         /**
          * List ad accounts
-         * @description Access: `view`.
+         * @description Access: `view`. A member limited to clients gets only theirs.
          */
         get: operations["AccountsController_list"];
         put?: never;
@@ -222,7 +222,11 @@ export interface paths {
         delete?: never;
         options?: never;
         head?: never;
-        patch?: never;
+        /**
+         * Set the client or the monthly target of several ad accounts, all or none
+         * @description Access: `manage_connections`.
+         */
+        patch: operations["AccountsController_changeMany"];
         trace?: never;
     };
     "/v1/accounts/{accountId}/campaigns/{campaignId}/recent": {
@@ -234,7 +238,7 @@ export interface paths {
         };
         /**
          * A campaign's spend and conversions in the last seven whole days
-         * @description Access: `view`.
+         * @description Access: `view`. A member limited to clients gets only theirs.
          */
         get: operations["RecentController_recent"];
         put?: never;
@@ -259,10 +263,10 @@ export interface paths {
         options?: never;
         head?: never;
         /**
-         * Choose an ad account's conversion goals
+         * Set an ad account's conversion goals, client or monthly target
          * @description Access: `manage_connections`.
          */
-        patch: operations["AccountsController_chooseGoals"];
+        patch: operations["AccountsController_changeOne"];
         trace?: never;
     };
     "/v1/accounts/{id}/check": {
@@ -854,7 +858,7 @@ export interface paths {
         };
         /**
          * List campaigns across accounts, read live
-         * @description Access: `view`.
+         * @description Access: `view`. A member limited to clients gets only theirs.
          */
         get: operations["CampaignsController_list"];
         put?: never;
@@ -876,7 +880,7 @@ export interface paths {
         put?: never;
         /**
          * Pause campaigns yourself, each as its own approval
-         * @description Access: `freeze`.
+         * @description Access: `decide`. A member limited to clients gets only theirs.
          */
         post: operations["CampaignsController_pause"];
         delete?: never;
@@ -1106,7 +1110,7 @@ export interface paths {
         };
         /**
          * List connections and their ad accounts
-         * @description Access: `view`.
+         * @description Access: `view`. A member limited to clients gets only theirs.
          */
         get: operations["ConnectionsController_list"];
         put?: never;
@@ -2527,10 +2531,12 @@ export interface components {
             tool: string | null;
         };
         AdAccount: {
+            client?: components["schemas"]["Client"];
             currency: string;
             /** @description The chosen conversion goals. Without them, the platform's default. */
             readonly goalIds?: string[];
             id: string;
+            monthlyTarget?: components["schemas"]["Money"];
             name: string;
             /** @enum {string} */
             platform: "google_ads" | "yandex_direct" | "vk_ads";
@@ -3387,6 +3393,8 @@ export interface operations {
     AccountsController_list: {
         parameters: {
             query?: {
+                /** @description Only what concerns this client. */
+                clientId?: string;
                 /** @description The nextCursor of the page before. */
                 cursor?: string;
                 /** @description Items per page. */
@@ -3407,6 +3415,47 @@ export interface operations {
                     "application/json": {
                         items: components["schemas"]["AdAccount"][];
                         nextCursor: string | null;
+                    };
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    AccountsController_changeMany: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    accountIds: string[];
+                    /** @description The client's label, in any case. A new label makes a client. Null for none. */
+                    client?: string | null;
+                    /** @description What each account should spend in a month, in the account's currency. Null for none. */
+                    monthlyTarget?: string | null;
+                };
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["AdAccount"][];
                     };
                 };
             };
@@ -3468,7 +3517,7 @@ export interface operations {
             };
         };
     };
-    AccountsController_chooseGoals: {
+    AccountsController_changeOne: {
         parameters: {
             query?: never;
             header?: never;
@@ -3480,8 +3529,12 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": {
+                    /** @description The client's label, in any case. A new label makes a client. Null for none. */
+                    client?: string | null;
                     /** @description The platform's ids of the goals that count. An empty list means its default. */
-                    goalIds: string[];
+                    goalIds?: string[];
+                    /** @description What each account should spend in a month, in the account's currency. Null for none. */
+                    monthlyTarget?: string | null;
                 };
             };
         };
@@ -4615,6 +4668,8 @@ export interface operations {
     CampaignsController_list: {
         parameters: {
             query?: {
+                /** @description Only what concerns this client. */
+                clientId?: string;
                 /** @description The nextCursor of the page before. */
                 cursor?: string;
                 status?: "active" | "paused" | "draft" | "ended" | "archived" | "removed" | "unknown";

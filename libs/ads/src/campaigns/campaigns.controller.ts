@@ -4,16 +4,16 @@ import pLimit from 'p-limit';
 import { z } from 'zod';
 import { approvalSchema, WriteAsMember } from '#libs/gate';
 import { Endpoint } from '#libs/http';
-import { CurrentCaller } from '#libs/identity';
+import { clientFilterField, CurrentCaller, filteredLimitOf, type WithAccess } from '#libs/identity';
 import { moneySchema, pageFields, Refusal } from '#libs/kernel';
 import { type Caller, Tenants } from '#libs/tenant';
 import { Connections } from '../connections/connections.js';
-import { accountsOf } from '../connections/connections.slice.js';
 import { PERIODS, STATUSES } from '../port/campaign.js';
 import { whyRestricted } from '../proposals/checks.js';
 import { campaignFields } from '../tools/fields.js';
 import { ACCOUNTS_PER_BATCH, failureView, readBatch } from '../tools/list-campaigns.tool.js';
 import type { CampaignArgs } from '../tools/open-campaign.js';
+import { accountsInScope } from '../tools/scope.rules.js';
 import { budgetView } from '../tools/views.js';
 
 const MAX_PAUSED_AT_ONCE = 100;
@@ -22,6 +22,7 @@ const PREVIEWS_AT_ONCE = 4;
 
 const querySchema = z.strictObject({
   status: z.enum(STATUSES).optional(),
+  clientId: clientFilterField,
   cursor: pageFields.cursor,
 });
 const campaignsSchema = z.object({
@@ -65,7 +66,7 @@ type Paused = z.infer<typeof pausedSchema>;
 @Controller('v1/campaigns')
 export class CampaignsController {
   constructor(
-    private readonly tenants: Tenants<object>,
+    private readonly tenants: Tenants<WithAccess>,
     private readonly connections: Connections,
     private readonly commands: CommandBus,
   ) {}
@@ -73,14 +74,17 @@ export class CampaignsController {
   @Get()
   @Endpoint({
     access: 'view',
+    admitsLimited: true,
     summary: 'List campaigns across accounts, read live',
     response: campaignsSchema,
   })
   async list(
-    @CurrentCaller() { tenantId }: Caller,
-    @Query({ schema: querySchema }) { status, cursor }: z.infer<typeof querySchema>,
+    @CurrentCaller() { tenantId, actor }: Caller,
+    @Query({ schema: querySchema }) { status, clientId, cursor }: z.infer<typeof querySchema>,
   ): Promise<z.infer<typeof campaignsSchema>> {
-    const all = accountsOf(await this.tenants.read(tenantId));
+    const state = await this.tenants.read(tenantId);
+    const scope = { clientIds: filteredLimitOf(state, actor, clientId) };
+    const all = accountsInScope({ state, scope });
     const first = Number(cursor ?? 0);
     const end = first + ACCOUNTS_PER_BATCH;
     const { found, failures } = await readBatch(
@@ -107,7 +111,8 @@ export class CampaignsController {
 
   @Post('pause')
   @Endpoint({
-    access: 'freeze',
+    access: 'decide',
+    admitsLimited: true,
     summary: 'Pause campaigns yourself, each as its own approval',
     response: pausedSchema,
   })

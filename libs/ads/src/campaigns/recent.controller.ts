@@ -1,7 +1,7 @@
 import { Controller, Get, Param } from '@nestjs/common';
 import { z } from 'zod';
 import { Endpoint, idSchema } from '#libs/http';
-import { CurrentCaller } from '#libs/identity';
+import { CurrentCaller, scopeOf, type WithAccess } from '#libs/identity';
 import { money, moneySchema, notFound, orThrow } from '#libs/kernel';
 import { type Caller, Tenants } from '#libs/tenant';
 import { bucketsOf, dateOf, datesOf } from '../analytics/days.rules.js';
@@ -46,22 +46,24 @@ function recentOf({ account, days }: AccountRead, rows: readonly MetricsRow[]): 
 @Controller('v1/accounts/:accountId/campaigns/:campaignId')
 export class RecentController {
   constructor(
-    private readonly tenants: Tenants<object>,
+    private readonly tenants: Tenants<WithAccess>,
     private readonly adTools: AdTools,
   ) {}
 
   @Get('recent')
   @Endpoint({
     access: 'view',
+    admitsLimited: true,
     summary: "A campaign's spend and conversions in the last seven whole days",
     response: recentSchema,
   })
   async recent(
-    @CurrentCaller() { tenantId }: Caller,
+    @CurrentCaller() { tenantId, actor }: Caller,
     @Param('accountId', { schema: idSchema }) accountId: string,
     @Param('campaignId', { schema: idSchema }) campaignId: string,
   ): Promise<Recent> {
-    const context = { tenantId, state: await this.tenants.read(tenantId), keyId: '', scope: {} };
+    const state = await this.tenants.read(tenantId);
+    const context = { tenantId, state, keyId: '', scope: scopeOf(state, actor) };
     orThrow(accountInScope(context, accountId));
     // The whole account is read, so that all its cards share one cached request to the platform.
     const { reads } = await this.adTools.surveyor.survey({ accountIds: [accountId] }, context, {

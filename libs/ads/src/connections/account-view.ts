@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { clientOfAccount, clientSchema, monthlyTargetOf, type WithAccess } from '#libs/identity';
+import { money, moneySchema } from '#libs/kernel';
 import type { AdAccount } from '../port/account.js';
 import { PLATFORM_IDS } from '../registry.js';
 
@@ -20,6 +22,8 @@ export const accountViewSchema = z
       .readonly()
       .optional()
       .describe("The chosen conversion goals. Without them, the platform's default."),
+    client: clientSchema.optional(),
+    monthlyTarget: moneySchema.optional(),
   })
   .meta({ id: 'AdAccount' });
 
@@ -38,3 +42,13 @@ export const accountView = (account: AdAccount): AccountView => ({
   status: statusOf(account.needsReconnect),
   ...(account.goalIds?.length ? { goalIds: account.goalIds } : {}),
 });
+
+export function accountViewWithClient(tenant: object, account: AdAccount): AccountView {
+  const client = clientOfAccount(tenant as WithAccess, account.id);
+  const target = monthlyTargetOf(tenant as WithAccess, account.id);
+  return {
+    ...accountView(account),
+    ...(client && { client }),
+    ...(target !== undefined && { monthlyTarget: money(target, account.currency) }),
+  };
+}

@@ -1,7 +1,7 @@
 import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
 import { z } from 'zod';
 import { Endpoint, idSchema } from '#libs/http';
-import { CurrentCaller } from '#libs/identity';
+import { CurrentCaller, reachOf, type WithAccess } from '#libs/identity';
 import {
   type Page,
   pageOf,
@@ -13,7 +13,12 @@ import {
 import { type Caller, Tenants } from '#libs/tenant';
 import { secretSchema } from '../port/grant.js';
 import { PLATFORM_IDS } from '../registry.js';
-import { accountView, accountViewSchema, statusOf, statusSchema } from './account-view.js';
+import {
+  accountViewSchema,
+  accountViewWithClient,
+  statusOf,
+  statusSchema,
+} from './account-view.js';
 import { Connections } from './connections.js';
 import { needsReconnect } from './connections.rules.js';
 import { accountsIn, type Connection, connectionsOf } from './connections.slice.js';
@@ -76,13 +81,13 @@ const connectedSchema = connectionSchema.extend({
 
 type ConnectionView = z.infer<typeof connectionSchema>;
 
-const viewOf = (connection: Connection): ConnectionView => ({
+const viewOf = (tenant: object, connection: Connection): ConnectionView => ({
   id: connection.id,
   platform: connection.platform,
   sandbox: connection.sandbox,
   status: statusOf(needsReconnect(connection)),
   authorisedBy: connection.authorisedBy,
-  accounts: accountsIn(connection).map(accountView),
+  accounts: accountsIn(connection).map((account) => accountViewWithClient(tenant, account)),
 });
 
 @Controller('v1/connections')
@@ -90,7 +95,7 @@ export class ConnectionsController {
   constructor(
     private readonly connections: Connections,
     private readonly consent: ConsentFlow,
-    private readonly tenants: Tenants<object>,
+    private readonly tenants: Tenants<WithAccess>,
   ) {}
 
   @Post()
@@ -107,7 +112,10 @@ export class ConnectionsController {
     const connected = body.sandbox
       ? await this.connections.connectSandbox(caller, body.platform)
       : await this.connections.connectReal(caller, body.platform, body.credentials);
-    return { ...viewOf(connected), skipped: connected.skipped };
+    return {
+      ...viewOf(await this.tenants.read(caller.tenantId), connected),
+      skipped: connected.skipped,
+    };
   }
 
   @Post('consent')
@@ -136,20 +144,31 @@ export class ConnectionsController {
     @Body({ schema: finishConsentSchema }) body: z.infer<typeof finishConsentSchema>,
   ): Promise<z.infer<typeof connectedSchema>> {
     const connected = await this.consent.finish(caller, body.platform, body.answer);
-    return { ...viewOf(connected), skipped: connected.skipped };
+    return {
+      ...viewOf(await this.tenants.read(caller.tenantId), connected),
+      skipped: connected.skipped,
+    };
   }
 
   @Get()
   @Endpoint({
     access: 'view',
+    admitsLimited: true,
     summary: 'List connections and their ad accounts',
     response: pageSchema(connectionSchema),
   })
   async list(
-    @CurrentCaller() { tenantId }: Caller,
+    @CurrentCaller() { tenantId, actor }: Caller,
     @Query({ schema: pageRequestSchema }) page: PageRequest,
   ): Promise<Page<ConnectionView>> {
-    return pageOf(connectionsOf(await this.tenants.read(tenantId)).map(viewOf), page);
+    const state = await this.tenants.read(tenantId);
+    const reach = reachOf(state, actor);
+    const views = connectionsOf(state).flatMap((connection) => {
+      if (reach === 'all') return viewOf(state, connection);
+      const accounts = connection.accounts.filter(({ id }) => reach.has(id));
+      return accounts.length > 0 ? viewOf(state, { ...connection, accounts }) : [];
+    });
+    return pageOf(views, page);
   }
 
   @Delete(':id')

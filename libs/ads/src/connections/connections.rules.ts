@@ -22,7 +22,7 @@ import {
 } from './connections.slice.js';
 
 // Keeps the event well inside one append, and the tenant's state small.
-const MAX_ACCOUNTS = 2_000;
+export const MAX_ACCOUNTS = 2_000;
 
 export const NO_SUCH_CONNECTION = notFound('connection');
 export const NO_SUCH_ACCOUNT = notFound('account');

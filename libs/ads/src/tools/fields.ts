@@ -1,7 +1,12 @@
 import { z } from 'zod';
+import { clientLabelSchema } from '#libs/identity';
 import { currencySchema } from '#libs/kernel';
 
 export const accountIdField = z.string().min(1).max(200).describe('An id from list_accounts.');
+
+export const clientField = clientLabelSchema
+  .optional()
+  .describe("Only this client's accounts: its label or id, from list_accounts.");
 
 export const platformIdField = z
   .string()

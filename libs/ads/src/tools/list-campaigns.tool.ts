@@ -4,10 +4,10 @@ import { orThrow, pageFields, Refusal } from '#libs/kernel';
 import type { AdAccount } from '../port/account.js';
 import { type Campaign, STATUSES } from '../port/campaign.js';
 import { settle } from '../port/settle.js';
-import { accountIdField } from './fields.js';
+import { accountIdField, clientField } from './fields.js';
 import type { AccountOpener } from './open-campaign.js';
 import { countThatFits } from './page-size.js';
-import { accountInScope, accountsInScope } from './scope.rules.js';
+import { accountInScope, accountsInScope, forClient } from './scope.rules.js';
 import { campaignView } from './views.js';
 
 // Each account costs a request against the platform's daily quota, so a page reads only so many.
@@ -19,6 +19,7 @@ const input = z.strictObject({
   accountId: accountIdField
     .optional()
     .describe('An id from list_accounts. Without it, every account is read.'),
+  client: clientField,
   status: z
     .enum(STATUSES)
     .optional()
@@ -93,7 +94,8 @@ function nothingRead(refusal: Refusal, nextBatch: string | null): Refusal {
 
 async function readPage(opener: AccountOpener, args: Args, context: ToolContext): Promise<object> {
   const { accountId, limit } = args;
-  const all = accountId ? [orThrow(accountInScope(context, accountId))] : accountsInScope(context);
+  const scoped = orThrow(forClient(context, args.client));
+  const all = accountId ? [orThrow(accountInScope(scoped, accountId))] : accountsInScope(scoped);
   const cursor = Number(args.cursor ?? 0);
   const [batch, start] = [Math.floor(cursor / CURSORS_PER_BATCH), cursor % CURSORS_PER_BATCH];
   const first = batch * ACCOUNTS_PER_BATCH;

@@ -3,9 +3,9 @@ import type { ExecutedWrites, ReadTool, ToolContext } from '#libs/gate';
 import { invalidInput, orThrow, pageFields } from '#libs/kernel';
 import { settle } from '../port/settle.js';
 import { changeView, type ExecutedWrite } from './change-view.js';
-import { accountIdField } from './fields.js';
+import { accountIdField, clientField } from './fields.js';
 import { countThatFits } from './page-size.js';
-import { accountInScope, accountsInScope } from './scope.rules.js';
+import { accountInScope, accountsInScope, forClient } from './scope.rules.js';
 import { dayOrTimeSchema, spanOf } from './time-span.rules.js';
 
 // One stored approval can weigh a megabyte.
@@ -22,6 +22,7 @@ const input = z.strictObject({
     .max(1_000)
     .optional()
     .describe('Ids from list_accounts. Without them, every account that this key may use.'),
+  client: clientField,
   ...pageFields,
 });
 
@@ -30,8 +31,9 @@ type Args = z.infer<typeof input>;
 const endedAt = ({ result }: ExecutedWrite): number => result?.revision ?? 0;
 
 async function read(executed: ExecutedWrites, args: Args, context: ToolContext): Promise<object> {
+  const scoped = orThrow(forClient(context, args.client));
   const accounts =
-    args.accountIds?.map((id) => orThrow(accountInScope(context, id))) ?? accountsInScope(context);
+    args.accountIds?.map((id) => orThrow(accountInScope(scoped, id))) ?? accountsInScope(scoped);
   const limit = Math.min(args.limit, MAX_READ_AT_ONCE);
   const queries = [...new Set(accounts.map(({ timeZone }) => timeZone))].map((zone) => ({
     lanes: accounts.filter(({ timeZone }) => timeZone === zone).map(({ id }) => id),

@@ -1,5 +1,5 @@
 import type { ToolContext } from '#libs/gate';
-import { clientOfAccount, type KeyScope, type WithAccess } from '#libs/identity';
+import { clientOfAccount, findClient, type KeyScope, type WithAccess } from '#libs/identity';
 import { Refusal } from '#libs/kernel';
 import { accountsOf, findAccount } from '../connections/connections.slice.js';
 import type { AdAccount } from '../port/account.js';
@@ -20,6 +20,12 @@ const OUT_OF_SCOPE = new Refusal(
   'accountId: this key may not use that account. Call list_accounts for those it may use.',
 );
 
+const NO_SUCH_CLIENT = new Refusal(
+  404,
+  'client_not_found',
+  'client: there is no such client. Call list_accounts for the labels.',
+);
+
 const covers = ({ platforms, accountIds }: KeyScope, { platform, id }: AdAccount): boolean =>
   (platforms?.includes(platform) ?? true) && (accountIds?.includes(id) ?? true);
 
@@ -36,4 +42,16 @@ export function accountInScope(scoped: Scoped, accountId: string): AdAccount | R
   const account = findAccount(scoped.state, accountId);
   if (!account || !isOfItsClients(scoped, accountId)) return NO_SUCH_ACCOUNT;
   return covers(scoped.scope, account) ? account : OUT_OF_SCOPE;
+}
+
+/** Narrows a context to the client that an agent named, by label or id. */
+export function forClient<Context extends Scoped>(
+  context: Context,
+  name: string | undefined,
+): Context | Refusal {
+  if (name === undefined) return context;
+  const client = findClient(context.state as WithAccess, name, context.scope.clientIds);
+  return client
+    ? { ...context, scope: { ...context.scope, clientIds: [client.id] } }
+    : NO_SUCH_CLIENT;
 }

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { scopeOf } from '#libs/identity';
 import { type JsonObject, notFound, Refusal } from '#libs/kernel';
 import { type Caller, Tenants } from '#libs/tenant';
 import type { GateState } from '../gate.state.js';
@@ -35,7 +36,11 @@ export class WriteAsMemberHandler implements ICommandHandler<WriteAsMember> {
     const parsed = tool.parse(input);
     if (parsed instanceof Refusal) return parsed;
     const { reason, ...args } = parsed;
-    const context = contextFor(caller.tenantId, await this.tenants.read(caller.tenantId), null);
+    const before = await this.tenants.read(caller.tenantId);
+    const context = {
+      ...contextFor(caller.tenantId, before, null),
+      scope: scopeOf(before, caller.actor),
+    };
     const proposal = await runPreview(tool, args, context);
     if (proposal instanceof Refusal) return proposal;
 

@@ -20,6 +20,8 @@ export const clientIdsSchema = z
   .nullish()
   .describe('Limits it to the ad accounts of these clients. Null for no limit.');
 
+export const clientFilterField = idSchema.optional().describe('Only what concerns this client.');
+
 export const clientLimitSchema = z
   .array(z.string())
   .readonly()

@@ -41,6 +41,10 @@ export const reaches = (reach: Reach, accountIds: readonly string[]): boolean =>
 export const narrowed = (limit: ClientLimit, to: ClientLimit): ClientLimit =>
   limit && to ? limit.filter((id) => to.includes(id)) : (limit ?? to);
 
+/** The actor's limit, under a list's `clientId` filter. */
+export const filteredLimitOf = (state: WithAccess, actor: Actor, clientId?: string): ClientLimit =>
+  narrowed(limitOf(state, actor), clientId === undefined ? undefined : [clientId]);
+
 /** Whether `inner` allows nothing that `outer` does not. */
 export const isWithin = (inner: ClientLimit, outer: ClientLimit): boolean =>
   !outer || (inner?.every((id) => outer.includes(id)) ?? false);

@@ -6,7 +6,8 @@ import { Clock, invalidInput, orThrow, Refusal, sha256 } from '#libs/kernel';
 import { type Caller, Tenants } from '#libs/tenant';
 import type { KeyScope, KeyTerms } from '../access/access.events.js';
 import type { Key, WithAccess } from '../access/access.slice.js';
-import { INVALID_KEY, usableKey } from '../access/authority.rules.js';
+import { BEYOND_CLIENTS, INVALID_KEY, usableKey } from '../access/authority.rules.js';
+import { limitOf, reaches, reachOfClients } from '../clients/reach.rules.js';
 import { ScopeDirectory } from '../identity.options.js';
 import { Tokens, type TokenSubject } from '../tokens.js';
 import { createKey, revokeKey, surrenderKey } from './key.rules.js';
@@ -77,7 +78,11 @@ export class ApiKeys {
   }
 
   private async record(caller: Caller, terms: KeyTerms): Promise<Key | Refusal> {
-    const refusal = this.unknownScope(await this.tenants.read(caller.tenantId), terms.scope);
+    const refusal = this.unknownScope(
+      await this.tenants.read(caller.tenantId),
+      caller,
+      terms.scope,
+    );
     if (refusal) return refusal;
     const { reply, state } = await this.tenants.decide(caller, (before, nowMs) =>
       createKey(before, caller.actor, terms, nowMs),
@@ -86,9 +91,12 @@ export class ApiKeys {
   }
 
   private unknownScope(
-    state: object,
+    state: WithAccess,
+    { actor }: Caller,
     { platforms, accountIds, upstreamIds, tools }: KeyScope,
   ): Refusal | undefined {
+    const limit = limitOf(state, actor);
+    if (limit && (upstreamIds?.length || tools)) return BEYOND_CLIENTS;
     const [upstreams, ownTools] = [this.scopes.upstreamIds(state), this.scopes.ownTools(state)];
     const upstream = upstreamIds?.find((id) => !upstreams.has(id));
     if (upstream !== undefined)
@@ -105,7 +113,8 @@ export class ApiKeys {
       return invalidInput(`platforms: each must be one of ${known.join(', ')}`);
     }
     const connected = this.scopes.accountIds(state);
-    const missing = accountIds?.find((id) => !connected.has(id));
+    const reach = reachOfClients(state, limit);
+    const missing = accountIds?.find((id) => !connected.has(id) || !reaches(reach, [id]));
     if (missing === undefined) return undefined;
     return new Refusal(404, 'account_not_found', `accountIds: "${missing}" is not connected.`);
   }
