@@ -77,9 +77,9 @@ export class McpEndpoint implements OnModuleInit, OnModuleDestroy {
   }
 
   async onModuleInit(): Promise<void> {
-    await toolServer(this.parts).connect(this.shared.legacy);
+    await this.shared.legacy.serve(toolServer(this.parts));
     // A server takes on its transport's era only if it lists that revision, and by default none does.
-    await toolServer(this.parts, [MODERN_REVISION]).connect(this.shared.modern);
+    await this.shared.modern.serve(toolServer(this.parts, [MODERN_REVISION]));
     const fastify = this.host.httpAdapter.getInstance<FastifyInstance>();
     for (const url of PATHS) {
       fastify.route({

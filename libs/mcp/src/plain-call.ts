@@ -14,9 +14,10 @@ export interface PlainCall {
   readonly request: JSONRPCRequest;
 }
 
-type Frame = readonly [versionHeader: string | null, message: object];
+type Frame = { readonly version: string | null; readonly meta: unknown };
 
-function eraOf([version, body]: Frame): PlainCall['era'] | 'neither' {
+function eraOf({ version, meta }: Frame): PlainCall['era'] | 'neither' {
+  const body = { jsonrpc: '2.0', id: 0, method: 'tools/call', params: { _meta: meta } };
   const protocolVersionHeader = version ?? undefined;
   const route = classifyInboundRequest({ httpMethod: 'POST', protocolVersionHeader, body });
   if (route.kind === 'modern') return version === MODERN_REVISION ? 'modern' : 'neither';
@@ -39,11 +40,12 @@ const erasByFrame = new LRUCache<string, ReturnType<typeof eraOf>, Frame>({
  */
 export function asPlainCall(headers: IncomingHttpHeaders, body: unknown): PlainCall | undefined {
   if (!isRecord(body)) return undefined;
-  const { id, method, params } = body;
+  const { jsonrpc, id, method, params } = body;
+  if (jsonrpc !== '2.0' || Object.keys(body).length !== 4) return undefined;
   const hasId = typeof id === 'string' || Number.isSafeInteger(id);
   if (method !== 'tools/call' || !hasId || !isRecord(params)) return undefined;
   const version = (headers['mcp-protocol-version'] as string | undefined) ?? null;
-  const frame: Frame = [version, { ...body, id: 0, params: { _meta: params['_meta'] } }];
+  const frame: Frame = { version, meta: params['_meta'] };
   const era = erasByFrame.memo(JSON.stringify(frame), { context: frame });
   const namesAgree = headers['mcp-method'] === method && headers['mcp-name'] === params['name'];
   const isInOrder = era === 'legacy' || (era === 'modern' && namesAgree);

@@ -3,7 +3,9 @@ import {
   type JSONRPCMessage,
   type JSONRPCRequest,
   type MessageClassification,
+  type MessageExtraInfo,
   PerRequestHTTPServerTransport,
+  type Server,
 } from '@modelcontextprotocol/server';
 
 /**
@@ -17,6 +19,14 @@ export class SharedTransport extends PerRequestHTTPServerTransport {
 
   constructor(private readonly classification: MessageClassification) {
     super({ classification });
+  }
+
+  async serve(server: Server): Promise<void> {
+    await server.connect(this);
+    // Only requests come this way. The SDK would first try each as a response, twice, which costs
+    // more than the gate's decisions. This method is private, so the SDK's version is pinned.
+    const dispatch = server['_onrequest'] as (message: object, extra?: MessageExtraInfo) => void;
+    this.onmessage = dispatch.bind(server);
   }
 
   /** Clients' ids collide, so the server sees one of our own. */

@@ -9,7 +9,11 @@ export function tenantAggregate(slices: readonly Slice[]): Aggregate<TenantState
     initialState: Object.fromEntries(slices.map((slice) => [slice.name, slice.initialState])),
     evolve(state, event) {
       const next = { ...state };
-      for (const slice of slices) next[slice.name] = slice.evolve(state[slice.name], event);
+      for (const slice of slices) {
+        const before = state[slice.name];
+        const after = slice.evolve(before, event);
+        if (after !== before) next[slice.name] = after;
+      }
       return next;
     },
     react: (state, event) => reacting.flatMap((slice) => slice.react?.(state, event) ?? []),

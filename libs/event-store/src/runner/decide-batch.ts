@@ -68,7 +68,7 @@ export function decideBatch<State>(
   commands: readonly QueuedCommand<State>[],
   nowMs: number,
 ): Batch<State> {
-  const batch: Batch<State> = { ...noChanges(start), answers: [] };
+  const batch: Batch<State> = { answers: [], ...noChanges(start) };
   for (const { origin, rule, resolve, reject } of commands) {
     let changes = noChanges(batch.end);
     let reply: unknown;

@@ -30,10 +30,6 @@ export class Checkpoints {
     );
   }
 
-  save(stream: string, checkpoint: Checkpoint): Promise<void> {
-    return this.saveAll([{ ...checkpoint, stream }]);
-  }
-
   /** Never moves back, so a slow node cannot undo a faster one's work. Locks rows in order. */
   async saveAll(checkpoints: readonly StreamCheckpoint[]): Promise<void> {
     if (checkpoints.length === 0) return;

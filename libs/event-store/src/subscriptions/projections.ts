@@ -6,7 +6,7 @@ import { chainStart, type EventPage, type Link, readAfter } from '../store/chain
 import { type EventStore, NO_STREAM } from '../store/event-store.js';
 import type { RecentAppends } from '../store/recent-appends.js';
 import { Backlog, type Waiting } from './backlog.js';
-import { Checkpoints } from './checkpoints.js';
+import { Checkpoints, type StreamCheckpoint } from './checkpoints.js';
 import type { Crew } from './crew.js';
 import { Subscription } from './subscription.js';
 
@@ -167,6 +167,7 @@ export class Projections {
     const checkpoints = new Checkpoints(sql);
     const saved = await checkpoints.of(stream);
     const pagesByStart = new Map<string, EventPage>();
+    const reached: StreamCheckpoint[] = [];
     let hasMore = false;
 
     for (const projection of projections) {
@@ -182,15 +183,16 @@ export class Projections {
           (await readAfter(store, stream, from));
         pagesByStart.set(from.hash, page);
         await projection.apply(sql, stream.slice(streamPrefix.length), page.events);
-        await checkpoints.save(stream, { ...page.last, consumer, dueAtMs: null, error: null });
+        reached.push({ stream, consumer, dueAtMs: null, error: null, ...page.last });
         hasMore ||= page.isFull;
       } catch (error) {
         await sql.query('ROLLBACK TO SAVEPOINT projection');
         const dueAtMs = clock.nowMs() + RETRY_PARKED_AFTER_MS;
-        await checkpoints.save(stream, { ...from, consumer, dueAtMs, error: String(error) });
+        reached.push({ ...from, stream, consumer, dueAtMs, error: String(error) });
         this.logger.error({ msg: 'Consumer parked', alert: true, consumer, stream, error });
       }
     }
+    await checkpoints.saveAll(reached);
     return hasMore ? 'more' : 'done';
   }
 }
