@@ -23,6 +23,27 @@ test('commands that wait together are decided in order and stored in one append'
   expect(sizes).toEqual([50]);
 });
 
+test('beside another stream, new calls come in a few at a time, and nothing else is paced', async () => {
+  const [loud, sizes] = [newStream(), [] as number[]];
+  const runner = rig.newRunner({
+    append: (name, revision, events) => (
+      sizes.push(events.length),
+      rig.store.append(name, revision, events)
+    ),
+  });
+  const agent = { ...ORIGIN, actor: { type: 'key', id: 'agent' } } as const;
+  const batchesOf = async (priority: 'first' | 'last') => {
+    sizes.length = 0;
+    await Promise.all(times(30, () => runner.decide(loud, agent, add(), priority)));
+    return [...sizes];
+  };
+  expect(await batchesOf('last')).toEqual([30]);
+  await runner.decide(newStream(), agent, add());
+  expect(Math.max(...(await batchesOf('last')))).toBeLessThan(10);
+  expect(await batchesOf('first')).toEqual([30]);
+  expect((await runner.read(loud)).state.total).toBe(90n);
+});
+
 test('each hash covers the one before and the exact bytes, starting from the stream name', async () => {
   const stream = newStream();
   const runner = rig.newRunner();

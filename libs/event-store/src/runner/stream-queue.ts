@@ -11,6 +11,7 @@ import {
 import type { RecentAppends } from '../store/recent-appends.js';
 import type { Folded } from './aggregate.js';
 import { decideBatch, type QueuedCommand } from './decide-batch.js';
+import type { Pace } from './pace.js';
 import { type AdvanceListener, type StateSources, StreamState } from './stream-state.js';
 import type { Turns } from './turns.js';
 
@@ -58,10 +59,12 @@ export class StreamQueue<State> {
   private loaded: StreamState<State> | undefined;
   private contendedUntilMs = 0;
   private damagedUntilMs = 0;
+  private commitMs = 0;
 
   constructor(
     private readonly stream: string,
     private readonly parts: RunnerParts<State>,
+    private readonly pace: Pace,
     private readonly onAdvance: AdvanceListener<State>,
   ) {}
 
@@ -88,7 +91,10 @@ export class StreamQueue<State> {
       const commands: QueuedCommand<State>[] = [];
       this.fill(commands);
       try {
+        const startedMs = performance.now();
         const answers = await this.commit(commands);
+        // It rises slowly, so that one stall does not let a burst in.
+        this.commitMs = Math.min(performance.now() - startedMs, this.commitMs * 1.1 + 0.1);
         first.unshift(...commands.slice(answers.length));
         for (const give of answers) give();
       } catch (cause) {
@@ -115,9 +121,10 @@ export class StreamQueue<State> {
   }
 
   private fill(commands: QueuedCommand<State>[]): void {
-    for (const queued of [this.queued.first, this.queued.last]) {
-      commands.push(...queued.splice(0, MAX_BATCH_COMMANDS - commands.length));
-    }
+    const { first, last } = this.queued;
+    const paced = this.pace.newCallsPerBatch(this.stream, this.commitMs, this.parts.clock.nowMs());
+    commands.push(...first.splice(0, MAX_BATCH_COMMANDS - commands.length));
+    commands.push(...last.splice(0, Math.min(paced, MAX_BATCH_COMMANDS - commands.length)));
   }
 
   private async commit(commands: QueuedCommand<State>[]): Promise<(() => void)[]> {

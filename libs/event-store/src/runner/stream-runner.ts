@@ -1,6 +1,7 @@
 import { accept, MINUTE_MS, type Origin } from '#libs/kernel';
 import type { Folded, Rule } from './aggregate.js';
 import type { Decided, QueuedCommand } from './decide-batch.js';
+import { Pace } from './pace.js';
 import { type Priority, type RunnerParts, StreamQueue } from './stream-queue.js';
 import type { AdvanceListener } from './stream-state.js';
 
@@ -10,6 +11,7 @@ const READER: Origin = { actor: { type: 'system' }, cause: 'read' };
 /** Decides commands against streams, keeping the state of those in use in memory. */
 export class StreamRunner<State> {
   private readonly queues = new Map<string, StreamQueue<State>>();
+  private readonly pace = new Pace();
   private readonly listeners: AdvanceListener<State>[] = [];
   private readonly evictions = setInterval(() => this.evictIdle(), MINUTE_MS).unref();
 
@@ -22,6 +24,7 @@ export class StreamRunner<State> {
     rule: Rule<State, Reply>,
     priority: Priority = 'first',
   ): Promise<Decided<State, Reply>> {
+    if (origin.actor.type !== 'system') this.pace.noteUse(stream, this.parts.clock.nowMs());
     return new Promise((resolve, reject) => {
       const command = { origin, rule, resolve, reject } as QueuedCommand<State>;
       this.queueOf(stream).push(command, priority);
@@ -51,7 +54,7 @@ export class StreamRunner<State> {
   private queueOf(stream: string): StreamQueue<State> {
     let queue = this.queues.get(stream);
     if (!queue) {
-      queue = new StreamQueue(stream, this.parts, (...advance) => {
+      queue = new StreamQueue(stream, this.parts, this.pace, (...advance) => {
         for (const listener of this.listeners) listener(...advance);
       });
       this.queues.set(stream, queue);
