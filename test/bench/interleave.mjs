@@ -1,7 +1,9 @@
+import { shown, spreadOf } from './report.mjs';
+
 /**
  * Warms every side up, then lets them take turns, so that a slow spell of the machine hits all.
- * A side is `{ label, round(seconds) }`, and a round gives `{ perSecond }` or `{ ms }`.
- * Returns each side's median and range, by side.
+ * A side is `{ label, round(seconds) }`, and a round gives `{ perSecond }` or `{ ms }`, and
+ * perhaps `p99Ms`. Returns each side's median and range, by side.
  */
 export async function interleave(sides, { rounds, seconds }) {
   const rates = new Map(sides.map((side) => [side, []]));
@@ -16,17 +18,14 @@ export async function interleave(sides, { rounds, seconds }) {
 }
 
 async function measure(stage, side, seconds) {
-  const { perSecond, ms } = await side.round(seconds);
+  const { perSecond, ms, p99Ms } = await side.round(seconds);
   const [figure, unit] = ms === undefined ? [perSecond, '/s'] : [ms, ' ms'];
-  console.error(
-    `${stage.padEnd(12)}${side.label.padEnd(28)}${figure.toFixed(0).padStart(7)}${unit}`,
-  );
-  return figure;
+  console.error(`${stage.padEnd(12)}${side.label.padEnd(28)}${shown(figure).padStart(7)}${unit}`);
+  return { figure, p99Ms };
 }
 
-function summarize(rates) {
-  const sorted = rates.toSorted((a, b) => a - b);
-  const middle = (sorted.length - 1) / 2;
-  const median = (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2;
-  return { median, lowest: sorted[0], highest: sorted.at(-1) };
+function summarize(rounds) {
+  const p99s = rounds.flatMap(({ p99Ms }) => p99Ms ?? []);
+  const p99Ms = p99s.length > 0 ? spreadOf(p99s).median : undefined;
+  return { ...spreadOf(rounds.map(({ figure }) => figure)), p99Ms };
 }

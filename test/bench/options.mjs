@@ -5,11 +5,13 @@ const MAX_ROUNDS = 20;
 const MAX_SECONDS = 30;
 const MIN_EVENTS = 1_000;
 
-export function parseOptions(benchmarkNames) {
+export function parseOptions(usualNames, otherNames) {
+  const benchmarkNames = [...usualNames, ...otherNames];
   const { values } = parseArgs({
     options: {
       only: { type: 'string' },
       events: { type: 'string', default: '1000000' },
+      minutes: { type: 'string', default: '10' },
       json: { type: 'boolean' },
       profile: { type: 'string' },
       rounds: { type: 'string', default: '5' },
@@ -17,6 +19,7 @@ export function parseOptions(benchmarkNames) {
     },
   });
   const events = Number(values.events.replaceAll(/[,_]/g, ''));
+  const minutes = Number(values.minutes);
   const rounds = Number(values.rounds);
   const seconds = Number(values.seconds);
 
@@ -32,9 +35,11 @@ export function parseOptions(benchmarkNames) {
   if (!(Number.isInteger(events) && events >= MIN_EVENTS)) {
     throw new Error(`--events takes a whole number from ${MIN_EVENTS}.`);
   }
+  if (!(minutes >= 1)) throw new Error('--minutes takes a number from 1.');
   return {
     events,
-    names: values.only ? [values.only] : benchmarkNames,
+    minutes,
+    names: values.only ? [values.only] : usualNames,
     json: values.json,
     profileDir: values.profile && resolve(values.profile),
     rounds,

@@ -9,6 +9,15 @@ const worstOf = (pairs) => pairs.toSorted((a, b) => ratioOf(a) - ratioOf(b))[0];
 /** A figure that is measured a single time. */
 export const once = (figure) => ({ median: figure, lowest: figure, highest: figure });
 
+export function spreadOf(figures) {
+  const sorted = figures.toSorted((a, b) => a - b);
+  const middle = (sorted.length - 1) / 2;
+  const median = (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2;
+  return { median, lowest: sorted[0], highest: sorted.at(-1) };
+}
+
+export const shown = (figure) => figure.toFixed(figure < 100 ? 1 : 0);
+
 /**
  * A result is `{ name, goal, pairs }`, with one `{ era, ours, peer }` for each protocol era. Its
  * figures are rates, or with a `unit` costs in it, and then the goal is the highest ratio allowed.
@@ -27,9 +36,11 @@ export function toJson(results) {
 }
 
 export function toTable(results) {
-  const figure = ({ median, lowest, highest }, unit) =>
-    `${median.toFixed(0)}${unit ? ` ${unit}` : '/s'} (${lowest.toFixed(0)}-${highest.toFixed(0)})`;
+  const figure = ({ median, lowest, highest, p99Ms }, unit) =>
+    `${shown(median)}${unit ? ` ${unit}` : '/s'} (${shown(lowest)}-${shown(highest)})` +
+    (p99Ms === undefined ? '' : `, p99 ${shown(p99Ms)} ms`);
   const verdict = (pair, goal, unit) => {
+    if (goal === undefined) return '';
     const isMet = unit ? ratioOf(pair) <= goal : ratioOf(pair) >= goal;
     return `${unit ? 'at most ' : ''}${goal}, ${isMet ? 'met' : 'missed'}`;
   };

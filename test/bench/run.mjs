@@ -2,6 +2,8 @@
 import { manyTenantSides, usualManyTenantSides } from './cluster/many-tenants.mjs';
 import { oneNodeSides, twoNodeSides } from './cluster/two-nodes.mjs';
 import { interleave } from './interleave.mjs';
+import { compareFlood } from './latency/flood.mjs';
+import { compareSingleClient } from './latency/single-client.mjs';
 import { parseOptions } from './options.mjs';
 import { ourCallSides, ourCycleSides } from './ours/sides.mjs';
 import { bareSdkSides, dbosSides, usualDesignSides } from './peers/sides.mjs';
@@ -9,12 +11,13 @@ import { mcpProxySides, ourProxySides } from './proxy/sides.mjs';
 import { compareReplay } from './replay/sides.mjs';
 import { toJson, toTable } from './report.mjs';
 import { compareReports } from './reports/sides.mjs';
+import { soak } from './soak.mjs';
 import { withTestbed } from './testbed.mjs';
 
 const BENCHMARKS = [
-  { name: 'metered-call', goal: 3, startOurs: ourCallSides, startPeer: usualDesignSides },
-  { name: 'bare-sdk', goal: 1, startOurs: ourCallSides, startPeer: bareSdkSides },
-  { name: 'approval-cycle', goal: 2, startOurs: ourCycleSides, startPeer: dbosSides },
+  { name: 'metered-call', goal: 4, startOurs: ourCallSides, startPeer: usualDesignSides },
+  { name: 'bare-sdk', goal: 1.5, startOurs: ourCallSides, startPeer: bareSdkSides },
+  { name: 'approval-cycle', goal: 3, startOurs: ourCycleSides, startPeer: dbosSides },
   {
     name: 'proxy',
     goal: 1,
@@ -25,6 +28,16 @@ const BENCHMARKS = [
   { name: 'many-tenants', goal: 2, startOurs: manyTenantSides, startPeer: usualManyTenantSides },
   { name: 'two-nodes', goal: 0.7, startOurs: twoNodeSides, startPeer: oneNodeSides },
 ];
+
+/** Each of these gives results of its own kind. */
+const COMPARISONS = {
+  'single-client': compareSingleClient,
+  flood: compareFlood,
+  report: compareReports,
+  replay: compareReplay,
+};
+/** These are long, and run only when named. */
+const ON_REQUEST = { soak };
 
 /** Measures one workload of ours in turns with the peer of each of `benchmarks`. */
 async function compare(testbed, benchmarks, options) {
@@ -49,18 +62,19 @@ async function compare(testbed, benchmarks, options) {
 }
 
 try {
-  const options = parseOptions([...BENCHMARKS.map(({ name }) => name), 'report', 'replay']);
+  const options = parseOptions(
+    [...BENCHMARKS.map(({ name }) => name), ...Object.keys(COMPARISONS)],
+    Object.keys(ON_REQUEST),
+  );
   const chosen = BENCHMARKS.filter(({ name }) => options.names.includes(name));
   const results = [];
   for (const workload of new Set(chosen.map(({ startOurs }) => startOurs))) {
     const benchmarks = chosen.filter(({ startOurs }) => startOurs === workload);
     results.push(...(await withTestbed((testbed) => compare(testbed, benchmarks, options))));
   }
-  if (options.names.includes('report')) {
-    results.push(...(await withTestbed((testbed) => compareReports(testbed, options))));
-  }
-  if (options.names.includes('replay')) {
-    results.push(...(await withTestbed((testbed) => compareReplay(testbed, options))));
+  for (const [name, measure] of Object.entries({ ...COMPARISONS, ...ON_REQUEST })) {
+    if (!options.names.includes(name)) continue;
+    results.push(...(await withTestbed((testbed) => measure(testbed, options))));
   }
   console.log(options.json ? toJson(results) : toTable(results));
 } catch (error) {

@@ -63,4 +63,6 @@ export async function manyTenantSides(testbed, profileDir) {
 }
 
 export const usualManyTenantSides = async (testbed) =>
-  (await usualDesignSides(testbed, TENANT_COUNT)).filter(({ era }) => era === MODERN);
+  (await usualDesignSides(testbed, { tenantCount: TENANT_COUNT })).filter(
+    ({ era }) => era === MODERN,
+  );

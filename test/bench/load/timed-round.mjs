@@ -1,3 +1,5 @@
+import { createHistogram } from 'node:perf_hooks';
+
 /**
  * Keeps `concurrency` operations in flight for `seconds`. The clock stops only after the last one
  * and `settle` have finished, so work that a side puts off still counts against it.
@@ -5,13 +7,14 @@
 export async function timedRound({ seconds, concurrency, operate, settle }) {
   const startedAtMs = performance.now();
   let endsAtMs = startedAtMs + seconds * 1_000;
-  let count = 0;
+  const latencies = createHistogram();
 
   async function work(worker) {
     try {
       while (performance.now() < endsAtMs) {
+        const sentAtNs = process.hrtime.bigint();
         await operate(worker);
-        count += 1;
+        latencies.record(process.hrtime.bigint() - sentAtNs);
       }
     } finally {
       // One failure ends the round for every worker.
@@ -21,7 +24,9 @@ export async function timedRound({ seconds, concurrency, operate, settle }) {
 
   await Promise.all(Array.from({ length: concurrency }, (_, worker) => work(worker)));
   await settle?.();
-  return { count, perSecond: count / ((performance.now() - startedAtMs) / 1_000) };
+  const { count } = latencies;
+  const [p50Ms, p99Ms] = [50, 99].map((percentile) => latencies.percentile(percentile) / 1e6);
+  return { count, perSecond: count / ((performance.now() - startedAtMs) / 1_000), p50Ms, p99Ms };
 }
 
 /** One operation that does each of `operations` in turn. */

@@ -11,4 +11,8 @@ const server = await startServer(loadConfig(env), {
   executionWhitelist: [WRITE_TOOL],
 });
 
-serveParent({ url: server.url, stop: () => server.stop() });
+serveParent({
+  url: server.url,
+  answer: () => Promise.resolve(process.memoryUsage()),
+  stop: () => server.stop(),
+});

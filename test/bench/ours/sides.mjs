@@ -9,17 +9,17 @@ import { signUp } from './tenant.mjs';
 const SERVER = new URL('server.mjs', import.meta.url);
 const WAIT_SECONDS = 25;
 
-export async function ourCallSides(testbed, profileDir) {
+export async function ourCallSides(testbed, profileDir, concurrency = MCP_CONNECTIONS) {
   const { http, tenant } = await startOurs(testbed, 'calls', MCP_CONNECTIONS, profileDir);
   const apiKey = await tenant.createKey('agent');
   return ERAS.map((era) => ({
     era,
     label: `ours, ${era}`,
-    round: roundOf(tenant, 'read', MCP_CONNECTIONS, mcpCaller(http, era, apiKey)),
+    round: roundOf(tenant, 'read', concurrency, mcpCaller(http, era, apiKey)),
   }));
 }
 
-export async function ourCycleSides(testbed, profileDir) {
+export async function ourCycleSides(testbed, profileDir, concurrency = CONCURRENT_CYCLES) {
   const { http, tenant } = await startOurs(testbed, 'cycles', CONCURRENT_CYCLES, profileDir);
   const apiKeys = [];
   while (apiKeys.length < CONCURRENT_CYCLES) {
@@ -40,7 +40,7 @@ export async function ourCycleSides(testbed, profileDir) {
     equal(ended.status, 'succeeded');
     equal(ended.args.target, target);
   }
-  return [{ label: 'ours', round: roundOf(tenant, 'write', CONCURRENT_CYCLES, cycle) }];
+  return [{ label: 'ours', round: roundOf(tenant, 'write', concurrency, cycle) }];
 }
 
 export const roundOf = (tenant, priceClass, concurrency, operate) => (seconds) =>

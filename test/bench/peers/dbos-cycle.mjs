@@ -2,7 +2,6 @@
 import { DBOS } from '@dbos-inc/dbos-sdk';
 import { optionsFromParent, serveParent } from '../child.mjs';
 import { timedRound } from '../load/timed-round.mjs';
-import { CONCURRENT_CYCLES } from '../workload.mjs';
 
 const APPROVAL_TOPIC = 'approval';
 const APPROVAL_TIMEOUT_SECONDS = 60;
@@ -39,6 +38,6 @@ DBOS.setConfig({
 await DBOS.launch();
 
 serveParent({
-  answer: ({ seconds }) => timedRound({ seconds, concurrency: CONCURRENT_CYCLES, operate: cycle }),
+  answer: ({ seconds, concurrency }) => timedRound({ seconds, concurrency, operate: cycle }),
   stop: () => DBOS.shutdown(),
 });

@@ -4,7 +4,7 @@ import { httpClient } from '../load/http-client.mjs';
 import { ERAS, mcpCaller } from '../load/mcp-caller.mjs';
 import { inRotation, timedRound } from '../load/timed-round.mjs';
 import { query } from '../testbed.mjs';
-import { MCP_CONNECTIONS } from '../workload.mjs';
+import { CONCURRENT_CYCLES, MCP_CONNECTIONS } from '../workload.mjs';
 import { hashKey, PRICE_MICROS, SCHEMA } from './usual-meter.mjs';
 
 const SDK_SERVER = new URL('sdk-server.mjs', import.meta.url);
@@ -16,7 +16,7 @@ export async function bareSdkSides(testbed) {
   return sidesByEra(testbed, server, { name: 'bare SDK', apiKeys: [randomUUID()] });
 }
 
-export async function usualDesignSides(testbed, tenantCount = 1) {
+export async function usualDesignSides(testbed, { tenantCount = 1, concurrency } = {}) {
   const apiKeys = Array.from({ length: tenantCount }, () => randomUUID());
   const databaseUrl = await testbed.createDatabase('usual_design');
   await query(databaseUrl, SCHEMA);
@@ -41,10 +41,14 @@ export async function usualDesignSides(testbed, tenantCount = 1) {
     equal(Number(books.balance_micros), tenantCount * CREDIT_MICROS - calls * PRICE_MICROS);
     equal(Number(books.logged), calls);
   }
-  return sidesByEra(testbed, server, { name: 'usual design', apiKeys, checkBooks });
+  return sidesByEra(testbed, server, { name: 'usual design', apiKeys, checkBooks, concurrency });
 }
 
-export function sidesByEra(testbed, server, { name, apiKeys, checkBooks }) {
+export function sidesByEra(
+  testbed,
+  server,
+  { name, apiKeys, checkBooks, concurrency = MCP_CONNECTIONS },
+) {
   const http = httpClient(server.url, MCP_CONNECTIONS);
   testbed.defer(http.close);
   return ERAS.map((era) => ({
@@ -52,15 +56,15 @@ export function sidesByEra(testbed, server, { name, apiKeys, checkBooks }) {
     label: `${name}, ${era}`,
     async round(seconds) {
       const operate = inRotation(apiKeys.map((apiKey) => mcpCaller(http, era, apiKey)));
-      const round = await timedRound({ seconds, concurrency: MCP_CONNECTIONS, operate });
+      const round = await timedRound({ seconds, concurrency, operate });
       await checkBooks?.(round.count);
       return round;
     },
   }));
 }
 
-export async function dbosSides(testbed) {
+export async function dbosSides(testbed, { concurrency = CONCURRENT_CYCLES } = {}) {
   const databaseUrl = await testbed.createDatabase('dbos');
   const peer = await testbed.start('dbos', DBOS_CYCLE, { databaseUrl });
-  return [{ label: 'DBOS', round: (seconds) => peer.ask({ seconds }) }];
+  return [{ label: 'DBOS', round: (seconds) => peer.ask({ seconds, concurrency }) }];
 }

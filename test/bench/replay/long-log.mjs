@@ -31,12 +31,12 @@ export async function startLongLog(testbed) {
     equal(ended.status, 'succeeded');
   }
 
-  /** Resolves once the log has about that many events, and the read models hold them all. */
-  async function growTo(wanted) {
+  /** Resolves once the log has about that many events or time is up, and the read models hold them all. */
+  async function growTo(wanted, endsAtMs = Infinity) {
     const startedAtMs = performance.now();
     let planned = log.eventCount;
     async function work() {
-      while (planned < wanted) {
+      while (planned < wanted && performance.now() < endsAtMs) {
         const isWrite = ++calls % (READS_PER_WRITE + 1) === 0;
         planned += isWrite ? EVENTS_PER_WRITE : EVENTS_PER_READ;
         await (isWrite ? write(`target-${calls}`) : read());
