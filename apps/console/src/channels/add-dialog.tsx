@@ -1,10 +1,9 @@
 import { type ReactElement, useState } from 'react';
 import { api } from '../api/client';
 import { useLanguage } from '../i18n/language';
-import { Button } from '../ui/button';
 import { Copyable } from '../ui/copyable';
 import { Dialog } from '../ui/dialog';
-import { Actions } from '../ui/form';
+import { DoneDialog } from '../ui/done-dialog';
 import { FormDialog } from '../ui/form-dialog';
 import { ICONS, type Kind } from './channel';
 import { DestinationFields } from './destination-fields';
@@ -55,16 +54,10 @@ interface HandoverProps extends Closable {
 
 /** Something that the person must copy elsewhere. */
 export function HandoverDialog({ text, ...dialog }: HandoverProps): ReactElement {
-  const words = useWords();
   return (
-    <Dialog {...dialog}>
+    <DoneDialog {...dialog}>
       <Copyable text={text} label={dialog.title} />
-      <Actions>
-        <Button look="primary" onClick={dialog.onClose}>
-          {words.done}
-        </Button>
-      </Actions>
-    </Dialog>
+    </DoneDialog>
   );
 }
 

@@ -53,7 +53,6 @@ export const useWords = defineWords({
     removeTitle: (name: string): string => `Remove “${name}”?`,
     removeEffect:
       'Its secrets, chat links and delivery log are erased, and its buttons stop working.',
-    done: 'Done',
     attempts: (count: number): string => `${count} attempts`,
     nextTry: 'next try',
     statuses: {
@@ -136,7 +135,6 @@ export const useWords = defineWords({
     removeTitle: (name) => `Удалить «${name}»?`,
     removeEffect:
       'Его секреты, привязки и журнал доставок будут стёрты, а кнопки перестанут работать.',
-    done: 'Готово',
     attempts: (count) => `попыток: ${count}`,
     nextTry: 'повтор',
     statuses: {

@@ -1,11 +1,9 @@
 import { type ReactElement, useState } from 'react';
 import { api } from '../api/client';
 import { AmountField } from '../ui/amount-field';
-import { Button } from '../ui/button';
 import { Choices } from '../ui/choices';
-import { Dialog } from '../ui/dialog';
+import { DoneDialog } from '../ui/done-dialog';
 import { SelectField, TextField } from '../ui/field';
-import { Actions } from '../ui/form';
 import { FormDialog } from '../ui/form-dialog';
 import { KeyHandover } from './key-handover';
 import { ACCESSES, type Scope, ScopeField, scopeLists } from './scope-field';
@@ -51,14 +49,9 @@ export function NewKeyDialog({ onClose }: { readonly onClose: () => void }): Rea
 
   if (create.data) {
     return (
-      <Dialog title={words.ready} description={create.data.name} isWide onClose={onClose}>
+      <DoneDialog title={words.ready} description={create.data.name} isWide onClose={onClose}>
         <KeyHandover secret={create.data.key} />
-        <Actions>
-          <Button look="primary" onClick={onClose}>
-            {words.done}
-          </Button>
-        </Actions>
-      </Dialog>
+      </DoneDialog>
     );
   }
   return (

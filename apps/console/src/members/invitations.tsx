@@ -4,8 +4,7 @@ import { useAll } from '../api/lists';
 import { useFormat } from '../i18n/format';
 import { Button } from '../ui/button';
 import { Copyable } from '../ui/copyable';
-import { Dialog } from '../ui/dialog';
-import { Actions } from '../ui/form';
+import { DoneDialog } from '../ui/done-dialog';
 import { FormDialog } from '../ui/form-dialog';
 import { ProblemNotice } from '../ui/notice';
 import { Card } from '../ui/page';
@@ -22,14 +21,9 @@ export function InviteDialog({ onClose }: { readonly onClose: () => void }): Rea
   if (made) {
     const terms = words.linkTerms(words.roles[made.role].label, format.dateTime(made.expiresAt));
     return (
-      <Dialog title={words.link} description={terms} onClose={onClose}>
+      <DoneDialog title={words.link} description={terms} onClose={onClose}>
         <Copyable label={words.link} text={made.url} />
-        <Actions>
-          <Button look="primary" onClick={onClose}>
-            {words.done}
-          </Button>
-        </Actions>
-      </Dialog>
+      </DoneDialog>
     );
   }
   return (

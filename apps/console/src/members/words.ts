@@ -25,7 +25,6 @@ export const useWords = defineWords({
     link: 'Invitation link',
     linkTerms: (role: string, at: string): string =>
       `Whoever opens it first joins with the role “${role}”. It works until ${at}, and is shown only this once.`,
-    done: 'Done',
     invitations: 'Open invitations',
     until: (at: string): string => `Works until ${at}`,
     withdraw: 'Withdraw',
@@ -70,7 +69,6 @@ export const useWords = defineWords({
     link: 'Ссылка-приглашение',
     linkTerms: (role, at) =>
       `Первый, кто её откроет, получит роль «${role}». Ссылка действует до ${at} и показывается только один раз.`,
-    done: 'Готово',
     invitations: 'Открытые приглашения',
     until: (at) => `Действует до ${at}`,
     withdraw: 'Отозвать',
