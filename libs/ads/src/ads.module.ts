@@ -1,6 +1,7 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { ExecutedWrites } from '#libs/gate';
 import { AdsOptions } from './ads.options.js';
+import { PaceController } from './analytics/pace/pace.controller.js';
 import { ReportFiles } from './analytics/report/report-files.js';
 import { ReportsController } from './analytics/report/reports.controller.js';
 import { CampaignsController } from './campaigns/campaigns.controller.js';
@@ -29,6 +30,7 @@ import { AdTools } from './tools/ad-tools.js';
     CampaignsController,
     RecentController,
     ReportsController,
+    PaceController,
   ],
   providers: [
     ExecutedWrites,

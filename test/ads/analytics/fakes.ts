@@ -1,3 +1,4 @@
+import { Map } from 'immutable';
 import { Refusal, RefusalError } from '#libs/kernel';
 import { analyticsTools } from '../../../libs/ads/src/analytics/analytics-tools.js';
 import { dateOf, dayOf } from '../../../libs/ads/src/analytics/days.rules.js';
@@ -77,7 +78,15 @@ export function analyticsOver(specs: object[], readTimeMs?: number) {
       sandbox,
       accounts: [account],
     }));
-    const state = { [adAccountsSlice.name]: connections };
+    const ofEach = (valueOf) =>
+      Map(accounts.map((each) => [each.id, valueOf(each)])).filter(Boolean);
+    const clientByAccount = ofEach(({ client }) => client && `id of ${client}`);
+    const clients = {
+      labels: Map(clientByAccount.valueSeq().map((id) => [id, id.replace('id of ', '')])),
+      clientByAccount,
+      targetByAccount: ofEach(({ target }) => target && String(micros(target))),
+    };
+    const state = { [adAccountsSlice.name]: connections, access: { clients } };
     const reply = await tool.run(tool.input.parse(args), {
       tenantId: 'tenant',
       keyId: 'key',

@@ -162,3 +162,142 @@ describe('the CSV', () => {
     });
   });
 });
+
+describe('by client', () => {
+  const BY_CLIENT = { groupBy: 'client' };
+  /** The same spend on each of 60 days, and half of it today, 18 March. */
+  const steady = (spend: number) =>
+    Array.from({ length: 61 }, (_, age) => row('1', age, { spend: age ? spend : spend / 2 }));
+  const named = (items, client) => items.filter((item) => item.client === client);
+
+  it.each([
+    [310, 'on_pace', '180.00'],
+    [282, 'on_pace', '163.74'],
+    [281, 'over_pace', '163.16'],
+    [345, 'under_pace', '200.32'],
+    [174, 'target_exceeded', '101.03'],
+  ])('sets 10 a day against a target of %d: %s', async (target, verdict, expected) => {
+    const { call } = analyticsOver([{ client: 'Acme', target, rows: steady(10) }]);
+    const { items } = await call('build_report', {
+      ...BY_CLIENT,
+      from: '2026-02-01',
+      to: '2026-02-07',
+    });
+    expect(items[0].spend).toEqual(usd('70.00'));
+    expect(items[0].pace).toEqual({
+      verdict,
+      spent: usd('175.00'),
+      target: usd(`${target}.00`),
+      expectedByToday: usd(expected),
+      projected: usd('310.00'),
+    });
+  });
+
+  it("takes the month from each account's time zone, and projects a first day from the week before", async () => {
+    const rows = Array.from({ length: 15 }, (_, index) => row('1', -index));
+    const { call, clock } = analyticsOver([
+      { client: 'Tokyo', target: 300, rows, timeZone: 'Asia/Tokyo' },
+      { client: 'London', target: 300, rows },
+    ]);
+    clock.atMs = Date.parse('2026-03-31T20:00Z');
+    const { items } = await call('build_report', BY_CLIENT);
+    expect(named(items, 'Tokyo')[0].pace).toMatchObject({
+      verdict: 'on_pace',
+      spent: usd('10.00'),
+      expectedByToday: usd('10.00'),
+      projected: usd('300.00'),
+    });
+    expect(named(items, 'London')[0].pace).toMatchObject({
+      verdict: 'under_pace',
+      projected: usd('140.00'),
+      expectedByToday: usd('300.00'),
+    });
+  });
+
+  it('keeps currencies apart, and shows what has no client, no target or no figures', async () => {
+    const [rows, beforeMetrics] = [steady(10), () => refuse('platform_unavailable')];
+    const { call, accounts, files } = analyticsOver([
+      { client: 'Acme', target: 200, rows },
+      { client: 'Acme', target: 420, rows },
+      { client: 'Acme', rows },
+      { client: 'Acme', rows, currency: 'EUR' },
+      { client: 'Half', target: 310, rows },
+      { client: 'Half', target: 310, beforeMetrics },
+      { client: '=Dark', target: 310, beforeMetrics },
+      { rows },
+    ]);
+    const { items } = await call('build_report', BY_CLIENT);
+    expect(named(items, 'Acme')).toMatchObject([
+      { currency: 'EUR', accounts: 1, pace: { verdict: 'no_target', spent: { amount: '175.00' } } },
+      {
+        accounts: 3,
+        spend: usd('900.00'),
+        pace: {
+          verdict: 'on_pace',
+          spent: usd('350.00'),
+          target: usd('620.00'),
+          spentWithoutTarget: usd('175.00'),
+          exceptAccounts: { [accounts[0].id]: 'over_pace', [accounts[1].id]: 'under_pace' },
+        },
+      },
+    ]);
+    expect(named(items, 'Half')).toMatchObject([
+      { accountsNotRead: [accounts[5].id], pace: { verdict: 'unknown', spent: usd('175.00') } },
+    ]);
+    expect(named(items, '=Dark')).toEqual([
+      {
+        rank: 4,
+        client: '=Dark',
+        currency: 'USD',
+        accounts: 1,
+        accountsNotRead: [accounts[6].id],
+        pace: { verdict: 'unknown' },
+      },
+    ]);
+    expect(named(items, null)).toMatchObject([{ spend: usd('300.00') }]);
+    expect(
+      parse(files[0], { columns: true, bom: true })
+        .map(({ client }) => client)
+        .sort(),
+    ).toEqual(['', "'=Dark", 'Acme', 'Acme', 'Acme', 'Acme', 'Half', 'Half']);
+  });
+
+  it.each(['build_report', 'get_metrics', 'compare_platforms', 'find_anomalies'])(
+    '%s reads only the clients named, and knows none beyond its key',
+    async (tool) => {
+      const { call, queries, accounts } = analyticsOver([{ client: 'Acme' }, { client: 'Bolt' }]);
+      await call(tool, { clients: [' acme ', 'id of Acme'] });
+      expect(queries.map(({ accountId }) => accountId)).toEqual([accounts[0].id]);
+      for (const scope of [{ clientIds: ['id of Acme'] }, { accountIds: [accounts[0].id] }]) {
+        const [other, none] = await Promise.all(
+          ['Bolt', 'None'].map((name) => call(tool, { clients: [name] }, { scope })),
+        );
+        expect(other.code).toBe('client_not_found');
+        expect(other.message.replace('Bolt', 'None')).toBe(none.message);
+      }
+    },
+  );
+
+  it.each([
+    [['RUB'], 1],
+    [['RUB', 'RUB', 'USD'], 2],
+  ])('gives 30 clients with accounts in %j in %d pages', async (currencies, pageCount) => {
+    const rows = [...steady(12_345.67), row('20000000002', 1, { spend: 99_999, conversions: 0 })];
+    const { call } = analyticsOver(
+      Array.from({ length: 30 }, (_, index) => `A client of the agency ${index}`).flatMap(
+        (client) => currencies.map((currency) => ({ client, currency, target: 400_000, rows })),
+      ),
+    );
+    const pages = [await call('build_report', BY_CLIENT)];
+    while (pages.at(-1).nextCursor) {
+      pages.push(await call('build_report', { ...BY_CLIENT, cursor: pages.at(-1).nextCursor }));
+    }
+    const items = pages.flatMap((page) => page.items);
+    expect(pages).toHaveLength(pageCount);
+    expect(new Set(items.map(({ client, currency }) => client + currency)).size).toBe(
+      30 * pageCount,
+    );
+    expect(items[0].worstCampaign).toMatchObject({ campaignId: '20000000002', verdict: 'wasted' });
+    for (const page of pages) expect(JSON.stringify(page).length).toBeLessThan(28_000);
+  });
+});

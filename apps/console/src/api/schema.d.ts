@@ -1913,6 +1913,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/pace": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * This month's spend against the targets, for each client and currency
+         * @description Access: `view`. A member limited to clients gets only theirs.
+         */
+        get: operations["PaceController_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/policy": {
         parameters: {
             query?: never;
@@ -2833,6 +2853,18 @@ export interface components {
         Money: {
             amount: string;
             currency: string;
+        };
+        Pace: {
+            expectedByToday?: components["schemas"]["Money"];
+            projected?: components["schemas"]["Money"];
+            spent?: components["schemas"]["Money"];
+            spentWithoutTarget?: components["schemas"]["Money"];
+            target?: components["schemas"]["Money"];
+            /**
+             * @description unknown: an account could not be read.
+             * @enum {string}
+             */
+            verdict: "on_pace" | "over_pace" | "under_pace" | "target_exceeded" | "no_target" | "unknown";
         };
         PastState: {
             /** @description Approved, executing or unknown. */
@@ -7306,6 +7338,50 @@ export interface operations {
                     "application/json": {
                         /** @description Send the browser there. */
                         url: string;
+                    };
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    PaceController_list: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: {
+                            accounts: {
+                                id: string;
+                                pace: components["schemas"]["Pace"];
+                                problem?: {
+                                    code: string;
+                                    message: string;
+                                };
+                            }[];
+                            clientId: string | null;
+                            currency: string;
+                            pace: components["schemas"]["Pace"];
+                            sandbox: boolean;
+                        }[];
                     };
                 };
             };

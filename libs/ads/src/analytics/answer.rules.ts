@@ -27,6 +27,8 @@ export interface Answer<Entry, Read extends AccountRead> {
   readonly notes?: readonly (string | false)[];
   /** Fields of the tool's own. */
   readonly extra?: object;
+  /** Its items stand for several accounts each, so they need none of them described. */
+  readonly isAboveAccounts?: boolean;
   item(entry: Entry): object;
   /** The totals of accounts in one currency. */
   total(reads: readonly Read[], currency: string): object;
@@ -41,7 +43,8 @@ export const candidatesOf = <Entry extends Rankable>(
   pageAt(entries, startOf(entries, args.cursor), args.limit ?? DEFAULT_LIMIT).items;
 
 /** Marks an item with its account, and says so if its money is not real. */
-export const ofAccountView = ({ account }: OfAccount): object => ({
+export const ofAccountView = ({ account, client }: OfAccount): object => ({
+  client: client?.label,
   accountId: account.id,
   sandbox: account.sandbox || undefined,
 });
@@ -109,7 +112,11 @@ function render<Entry extends Rankable, Read extends AccountRead>(
   const poolNames = new Set(items.map(({ entry }) => poolOf(entry)));
   const allPools = poolsOf(survey.reads);
   const pools = described(allPools, ([read]) => poolNames.has(poolOf(read)));
-  const reads = described(survey.reads, ({ account }) => accountIds.has(account.id));
+  const isLong = survey.reads.length > ALWAYS_DESCRIBED;
+  const reads =
+    answer.isAboveAccounts && isLong
+      ? []
+      : described(survey.reads, ({ account }) => accountIds.has(account.id));
   return {
     notes: [
       ...notes,

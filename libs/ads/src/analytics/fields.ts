@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { clientLabelSchema } from '#libs/identity';
 import { PLATFORM_IDS } from '../registry.js';
 import { accountIdField, platformIdField } from '../tools/fields.js';
 import type { RangeLimits } from './days.rules.js';
@@ -7,6 +8,7 @@ import { CURSOR } from './paging.rules.js';
 
 export const MAX_ACCOUNTS = 250;
 const MAX_CAMPAIGN_IDS = 200;
+const MAX_CLIENTS_NAMED = 100;
 
 export const dateField = z.iso
   .date({ error: 'must be a real date, written as YYYY-MM-DD' })
@@ -44,7 +46,15 @@ export const filterFields = {
     .describe('The nextCursor of the page before. Keep the other arguments as they were.'),
 };
 
-type CommonFields = typeof filterFields & Record<'from' | 'to', typeof dateField>;
+const clientsField = z
+  .array(clientLabelSchema)
+  .min(1)
+  .max(MAX_CLIENTS_NAMED)
+  .optional()
+  .describe("Only these clients' accounts, by label or id.");
+
+type CommonFields = typeof filterFields &
+  Record<'from' | 'to', typeof dateField> & { clients: typeof clientsField };
 
 export type CommonArgs = z.infer<z.ZodObject<CommonFields>>;
 
@@ -56,6 +66,7 @@ export const commonFields = ({ defaultDays, maxDays, endsToday }: RangeLimits): 
   to: dateField.describe(
     `The last day, included. Without it, each account's ${endsToday ? 'today' : 'yesterday'}.`,
   ),
+  clients: clientsField,
   ...filterFields,
 });
 

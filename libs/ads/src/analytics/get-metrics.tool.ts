@@ -38,9 +38,9 @@ async function read(surveyor: Surveyor, args: Args, context: ToolContext): Promi
     level: level === 'account' ? 'campaign' : level,
   });
   const reads = survey.reads.map((each) => ({ ...each, parts: breakDown(each.rows, level) }));
-  const parts = reads.flatMap(({ account, source, days, parts: ofAccount }) => {
+  const parts = reads.flatMap(({ account, client, source, days, parts: ofAccount }) => {
     const buckets = bucketsOf(days, by);
-    return ofAccount.map((part) => ({ ...part, account, source, buckets }));
+    return ofAccount.map((part) => ({ ...part, account, client, source, buckets }));
   });
   const itemCount = parts.reduce((count, { buckets }) => count + buckets.length, 0);
   if (by !== 'total' && itemCount > MAX_ITEMS) {

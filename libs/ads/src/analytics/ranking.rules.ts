@@ -1,9 +1,11 @@
+import type { Client } from '#libs/identity';
 import type { AdAccount } from '../port/account.js';
 import { VALUE_OF } from './figures.rules.js';
 import { groupBy, type Sums } from './sums.rules.js';
 
 export interface OfAccount {
   readonly account: AdAccount;
+  readonly client?: Client;
 }
 
 export type Ranked<Entry> = { readonly rank: number; readonly entry: Entry };

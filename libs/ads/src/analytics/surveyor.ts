@@ -1,4 +1,5 @@
 import type { ToolContext } from '#libs/gate';
+import { clientOfAccount, type WithAccess } from '#libs/identity';
 import { type Clock, orThrow, Refusal, RefusalError, SECOND_MS, todayIn } from '#libs/kernel';
 import type { SharedRedis } from '#libs/redis';
 import type { AdAccount } from '../port/account.js';
@@ -6,24 +7,24 @@ import type { Metrics, MetricsLevel } from '../port/metrics.js';
 import type { AccountOpener } from '../tools/open-campaign.js';
 import { accountInScope, accountsInScope } from '../tools/scope.rules.js';
 import { AccountSource } from './account-source.js';
+import { accountIdsOfClients } from './clients.rules.js';
 import { type AccountDays, datesOf, type RangeLimits, resolveRange } from './days.rules.js';
 import { type CommonArgs, MAX_ACCOUNTS } from './fields.js';
 import { eachInTime } from './in-time.js';
+import type { OfAccount } from './ranking.rules.js';
 import { ReadCache } from './read-cache.js';
 
 // Leaves the rest of the gate's 27 seconds for the sums and the reply.
 const READ_TIME_MS = 22 * SECOND_MS;
 
 /** One account's figures. The rows also cover the plan's `daysBefore`. */
-export interface AccountRead extends Metrics {
-  readonly account: AdAccount;
+export interface AccountRead extends Metrics, OfAccount {
   readonly source: AccountSource;
   readonly days: AccountDays;
   readonly readAtMs: number;
 }
 
-export interface Gap {
-  readonly account: AdAccount;
+export interface Gap extends OfAccount {
   readonly refusal: Refusal;
 }
 
@@ -42,14 +43,22 @@ interface Plan<Extras> {
   /** How many earlier days to read in the same request. */
   daysBefore?(days: AccountDays): number;
   /** What to read beside the metrics. If it fails, the account does. */
-  alsoRead?(source: AccountSource): Promise<Extras>;
+  alsoRead?(source: AccountSource, days: AccountDays): Promise<Extras>;
 }
 
-function chosenAccounts({ accountIds, platforms }: CommonArgs, context: ToolContext): AdAccount[] {
+function chosenAccounts(args: CommonArgs, context: ToolContext): AdAccount[] {
+  const { accountIds, platforms, clients } = args;
+  const ofClients = clients && orThrow(accountIdsOfClients(context, clients));
   const named = accountIds && [...new Set(accountIds)];
   const accounts = (
     named?.map((id) => orThrow(namedAccount(context, id))) ?? accountsInScope(context)
-  ).filter(({ platform }) => platforms?.includes(platform) ?? true);
+  ).filter(
+    ({ id, platform }) => (platforms?.includes(platform) ?? true) && (ofClients?.has(id) ?? true),
+  );
+  if (accounts.length === 0 && clients) {
+    const message = 'clients: the other filters leave none of their accounts. Call list_accounts.';
+    throw new RefusalError(new Refusal(422, 'no_ad_accounts', message));
+  }
   if (accounts.length === 0) {
     const message = platforms
       ? `platforms: none of the accounts is on ${platforms.join(' or ')}. Call list_accounts to see where they are.`
@@ -95,6 +104,21 @@ export class Surveyor {
     this.cache = new ReadCache(clock, undefined, redis);
   }
 
+  /** Any read of each account, through the same cache. A failure is that account's outcome. */
+  readEach<Value>(
+    tenantId: string,
+    accounts: readonly AdAccount[],
+    read: (source: AccountSource, today: number) => Promise<Value>,
+  ): Promise<{ item: AdAccount; outcome: Value | Refusal }[]> {
+    const nowMs = this.clock.nowMs();
+    return eachInTime(accounts, AbortSignal.timeout(this.readTimeMs), (account) =>
+      read(
+        new AccountSource(this.opener, this.cache, tenantId, account),
+        todayIn(account.timeZone, nowMs),
+      ),
+    );
+  }
+
   async survey<Extras extends object>(
     args: CommonArgs,
     context: ToolContext,
@@ -106,6 +130,11 @@ export class Surveyor {
     const latestToday = Math.max(...accounts.map(todayOf));
     const timeUp = AbortSignal.timeout(this.readTimeMs);
 
+    const ownerOf = (account: AdAccount): OfAccount => ({
+      account,
+      client: clientOfAccount(context.state as WithAccess, account.id),
+    });
+
     const outcomes = await eachInTime(accounts, timeUp, async (account) => {
       const days = orThrow(resolveRange(args, plan.range, todayOf(account), latestToday));
       const source = new AccountSource(this.opener, this.cache, context.tenantId, account);
@@ -115,14 +144,14 @@ export class Surveyor {
           ...datesOf({ ...days, first: days.first - (plan.daysBefore?.(days) ?? 0) }),
           campaignIds: plan.isWholeAccount ? undefined : args.campaignIds,
         }),
-        plan.alsoRead?.(source),
+        plan.alsoRead?.(source, days),
       ]);
-      return { ...value, ...(extras as Extras), account, source, days, readAtMs };
+      return { ...value, ...(extras as Extras), ...ownerOf(account), source, days, readAtMs };
     });
 
     const reads = outcomes.flatMap(({ outcome }) => (outcome instanceof Refusal ? [] : [outcome]));
     const gaps = outcomes.flatMap(({ item: account, outcome: refusal }) =>
-      refusal instanceof Refusal ? [{ account, refusal }] : [],
+      refusal instanceof Refusal ? [{ ...ownerOf(account), refusal }] : [],
     );
     orThrow(refusalOfCall(gaps, reads.length));
     return { reads, gaps, timeUp };

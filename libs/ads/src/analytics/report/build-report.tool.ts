@@ -5,19 +5,29 @@ import type { Campaign } from '../../port/campaign.js';
 import type { Funds } from '../../port/metrics.js';
 import { settle } from '../../port/settle.js';
 import type { AccountSource } from '../account-source.js';
-import { answerWith, ofAccountView } from '../answer.rules.js';
+import { type Answer, answerWith, ofAccountView } from '../answer.rules.js';
 import { datesOf, lengthOf } from '../days.rules.js';
 import { commonFields, sortFields } from '../fields.js';
 import { METRICS, VALUE_OF } from '../figures.rules.js';
 import { namesNote } from '../names.js';
+import { type Pace, PACE_DEFINITION } from '../pace/pace.rules.js';
+import { readPace } from '../pace/read-pace.js';
 import { rankInPools } from '../ranking.rules.js';
 import type { Surveyor } from '../surveyor.js';
+import { type ClientLine, clientLines, clientLineView } from './client-lines.js';
 import { reportCsv } from './report-csv.js';
 import type { ReportFiles } from './report-files.js';
-import { accountSummaryView, fundsView, lineView, totalView } from './report-views.js';
+import {
+  accountSummaryView,
+  clientSummaryView,
+  fundsView,
+  lineView,
+  totalView,
+} from './report-views.js';
 import {
   type CampaignLine,
   campaignLines,
+  type Compared,
   isSuspect,
   previousOf,
   type Runway,
@@ -31,38 +41,58 @@ const RANGE = { defaultDays: 30, maxDays: 182 };
 const LOW_FUNDS_DAYS = 7;
 
 const input = z.strictObject({
+  groupBy: z
+    .enum(['campaign', 'client'])
+    .default('campaign')
+    .describe(
+      "With client, an item is a client in one currency, with its pace against this month's target.",
+    ),
   ...commonFields(RANGE),
   sort: z
     .enum(['wastedSpend', 'spendChange', ...METRICS])
     .default('wastedSpend')
     .describe(
-      'What to rank campaigns by, within each currency. Ties go by spend; after the waste come the suspect campaigns.',
+      'What to rank by, within each currency. Ties go by spend; after the waste come the suspect campaigns.',
     ),
   order: sortFields.order,
 });
 
 type Args = z.infer<typeof input>;
 
+const changeOrMetric = (
+  { sums, previous }: Compared,
+  sort: Exclude<Args['sort'], 'wastedSpend'>,
+): number | bigint | null =>
+  sort === 'spendChange' ? sums.spendMicros - previous.spendMicros : VALUE_OF[sort](sums);
+
 function sortValue(line: CampaignLine, sort: Args['sort']): number | bigint | null {
   // One micro puts a suspect campaign after all waste, and before the rest.
   if (sort === 'wastedSpend') return isSuspect(line) ? 1n : (line.wastedMicros ?? 0n);
-  if (sort === 'spendChange') return line.sums.spendMicros - line.previous.spendMicros;
-  return VALUE_OF[sort](line.sums);
+  return changeOrMetric(line, sort);
+}
+
+function clientSortValue({ summary }: ClientLine, sort: Args['sort']): number | bigint | null {
+  if (!summary) return null;
+  if (sort === 'wastedSpend') return summary.wastedMicros || BigInt(summary.suspectCampaigns > 0);
+  return changeOrMetric(summary, sort);
 }
 
 interface Extras {
+  readonly pace?: Pace;
   readonly funds: Funds;
   readonly campaigns: ReadonlyMap<string, Campaign>;
   readonly namesFailure?: Refusal;
 }
 
 /** The figures stand without the funds and the names. */
-async function readExtras(source: AccountSource): Promise<Extras> {
-  const [funds, campaigns] = await Promise.all([
+async function readExtras(source: AccountSource, pacing?: Promise<Pace>): Promise<Extras> {
+  const [pace, funds, campaigns] = await Promise.all([
+    pacing,
     settle(source.funds()),
     settle(source.campaigns()),
   ]);
   return {
+    pace,
     funds: funds instanceof Refusal ? { kind: 'unavailable', reason: funds.message } : funds,
     ...(campaigns instanceof Refusal
       ? { campaigns: new Map(), namesFailure: campaigns }
@@ -78,12 +108,14 @@ async function build(
   args: Args,
   context: ToolContext,
 ): Promise<object> {
+  const isByClient = args.groupBy === 'client';
   const survey = await surveyor.survey(args, context, {
     range: RANGE,
     // A campaign is judged against the others, and the funds pay for all.
     isWholeAccount: true,
     daysBefore: lengthOf,
-    alsoRead: readExtras,
+    alsoRead: (source, { today }) =>
+      readExtras(source, isByClient ? readPace(source, context.state, today) : undefined),
   });
   const reads = survey.reads
     .map((read) => {
@@ -94,17 +126,17 @@ async function build(
       return { ...read, lines, runway: runwayOf(funds, rows, days) };
     })
     .sort((left, right) => urgencyOf(left) - urgencyOf(right));
-  const entries = reads.flatMap(({ account, campaigns, lines }) =>
-    lines.map((line) => ({ account, campaigns, line, key: line.campaignId, sums: line.sums })),
-  );
+  const lowOnFunds = reads.filter((read) => urgencyOf(read) < LOW_FUNDS_DAYS);
   const unknownRunways = reads.filter(({ runway }) => runway.daysLeft === null).length;
 
-  return answerWith({
+  const answer: Omit<Answer<never, (typeof reads)[number]>, 'entries' | 'item'> = {
     args,
     survey: { ...survey, reads },
-    entries: rankInPools(entries, ({ line }) => sortValue(line, args.sort), args.order),
     notes: [
       WASTE_DEFINITION,
+      isByClient && PACE_DEFINITION,
+      isByClient &&
+        'client is null for the accounts that belong to none. For the campaigns of a client, ask again with clients and without groupBy.',
       reads.some(({ days }) => days.last === days.today) &&
         'The previous period has only whole days, so change understates the counts and amounts.',
       unknownRunways > 0 &&
@@ -112,23 +144,47 @@ async function build(
       namesNote(reads.find((read) => read.namesFailure)?.namesFailure),
     ],
     extra: {
-      accountsLowOnFunds: reads
-        .filter((read) => urgencyOf(read) < LOW_FUNDS_DAYS)
-        .map(({ account }) => account.id),
+      accountsLowOnFunds:
+        isByClient && args.cursor ? undefined : lowOnFunds.map(({ account }) => account.id),
       csv: args.cursor ? undefined : await files.save(context, reportCsv(reads, survey.gaps)),
     },
-    item: ({ account, campaigns, line }) => ({
-      ...ofAccountView({ account }),
-      campaignId: line.campaignId,
-      name: campaigns.get(line.campaignId)?.name ?? null,
-      status: campaigns.get(line.campaignId)?.status ?? null,
-      ...lineView(line, account.currency),
-    }),
     total: (pool, currency) => totalView(summarize(pool.flatMap(({ lines }) => lines)), currency),
     aboutAccount: ({ account: { currency }, days, lines, funds, runway }) => ({
       previousPeriod: datesOf(previousOf(days)),
       ...accountSummaryView(summarize(lines), currency),
       funds: fundsView(funds, runway, currency),
+    }),
+  };
+  if (isByClient) {
+    const lines = clientLines([...reads, ...survey.gaps]);
+    return answerWith({
+      ...answer,
+      isAboveAccounts: true,
+      entries: rankInPools(lines, (line) => clientSortValue(line, args.sort), args.order),
+      item: clientLineView,
+      total: (pool, currency) =>
+        clientSummaryView(summarize(pool.flatMap((read) => read.lines)), currency),
+    });
+  }
+  const entries = reads.flatMap(({ account, client, campaigns, lines }) =>
+    lines.map((line) => ({
+      account,
+      client,
+      campaigns,
+      line,
+      key: line.campaignId,
+      sums: line.sums,
+    })),
+  );
+  return answerWith({
+    ...answer,
+    entries: rankInPools(entries, ({ line }) => sortValue(line, args.sort), args.order),
+    item: ({ account, client, campaigns, line }) => ({
+      ...ofAccountView({ account, client }),
+      campaignId: line.campaignId,
+      name: campaigns.get(line.campaignId)?.name ?? null,
+      status: campaigns.get(line.campaignId)?.status ?? null,
+      ...lineView(line, account.currency),
     }),
   });
 }
@@ -143,7 +199,8 @@ export const buildReport = (
     'Start here for "where is my budget leaking?" or "how are we doing?". Gives every campaign on ' +
     'every platform against the previous period of equal length, wasted spend first; totals for ' +
     "each currency; each account's funds and days left; and on the first page a link to a CSV of " +
-    'all rows, for the user. change is a fraction: 0.25 is a quarter more. For what went wrong ' +
+    "all rows, for the user. For an agency's review of all its clients, set groupBy to client. " +
+    'change is a fraction: 0.25 is a quarter more. For what went wrong ' +
     'suddenly use find_anomalies, and to look inside a campaign get_metrics.',
   tier: 'read',
   access: 'read',

@@ -3,6 +3,7 @@ import { asText, CSV_OPTIONS, toTimestamp } from '#libs/kernel';
 import type { Campaign } from '../../port/campaign.js';
 import { datesOf } from '../days.rules.js';
 import { METRICS, VALUE_OF } from '../figures.rules.js';
+import type { OfAccount } from '../ranking.rules.js';
 import type { Sums } from '../sums.rules.js';
 import type { AccountRead, Gap } from '../surveyor.js';
 import { type CampaignLine, previousOf } from './report.rules.js';
@@ -17,6 +18,7 @@ export interface ReportedAccount extends AccountRead {
 const capitalized = (name: string): string => name.charAt(0).toUpperCase() + name.slice(1);
 
 const COLUMNS = [
+  'client',
   'platform',
   'accountId',
   'accountName',
@@ -41,7 +43,8 @@ const COLUMNS = [
   'readAt',
 ];
 
-const accountCells = ({ account }: Pick<Gap, 'account'>, note: string): Cell[] => [
+const accountCells = ({ account, client }: OfAccount, note: string): Cell[] => [
+  asText(client?.label),
   account.platform,
   account.id,
   asText(account.name),

@@ -37,6 +37,13 @@ export const accountSummaryView = (summary: Summary, currency: string): object =
   ...comparisonView(summary, currency),
 });
 
+/** Short, so that an agency's clients fit on a page. */
+export const clientSummaryView = (summary: Summary, currency: string): object => ({
+  ...metricsView(summary.sums, currency, HEADLINE_METRICS),
+  change: changeView(summary.sums, summary.previous, HEADLINE_METRICS),
+  wastedSpend: shown(summary.wastedMicros, currency),
+});
+
 export const fundsView = (funds: Funds, runway: Runway, currency: string): object => ({
   kind: funds.kind,
   ...(funds.kind !== 'unavailable' && money(funds.micros, currency)),
