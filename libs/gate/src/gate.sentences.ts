@@ -15,6 +15,18 @@ export const GATE_SENTENCES = {
   over_max_step: 'It moves a value more than {percent}% from its baseline.',
   week_restarted:
     "Each change restarts this budget's weekly spend count, and one has already run unasked in the last seven days.",
+  recently_cut: 'A cut ran unasked here in the last seven days, so a rise needs a person.',
+  cuts_ask: 'Pauses and cuts no longer run unasked.',
+  over_cuts_a_day: 'The limit on unasked pauses and cuts, {count} in 24 hours, has been reached.',
+  cut_restarts_week:
+    "Any change restarts this budget's weekly spend count, so a cut can spend more.",
+  cut_is_shared: 'The budget is shared, so this cut changes what other campaigns spend.',
+  two_above: 'Two people must approve it, since it puts more than {limit} at stake.',
+  two_for_currency: 'Two people must approve it, since the policy sets no amount in {currency}.',
+  two_for_unknown:
+    'Two people must approve it, since what it puts at stake is not one known amount.',
+  no_second_approver:
+    'Fewer than two members may approve it. An admin must add one, or change the policy.',
   rule_unclear: 'A rule covers {argument}, which is missing or not a value that it can judge.',
   rule_value_not_listed: '{argument} is not one of the allowed values.',
   rule_host_not_listed: '{argument} is not a plain address at one of the allowed hosts.',

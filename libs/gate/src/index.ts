@@ -17,7 +17,7 @@ export { type ApprovalEvent, isApprovalEvent } from './approvals/approval.events
 export { type Approval, evolveApproval, wasSent } from './approvals/approval.rules.js';
 export { approvalSchema, viewOf } from './approvals/approval.view.js';
 export type { GateState } from './gate.state.js';
-export { storedPolicySchema } from './policy/policy.controller.js';
+export { policyView, storedPolicySchema } from './policy/policy.schema.js';
 export { type Policy, policySlice } from './policy/policy.slice.js';
 export { StepIndex } from './activity/step-index.js';
 export { previewView } from './approvals/preview.view.js';

@@ -9,6 +9,7 @@ export const OUTCOMES: Record<string, string> = {
   key_expired: 'Срок ключа истёк до отправки, а человек запрос не одобрял.',
   allowance_withdrawn: 'Запрос больше не подходит под автоодобрение.',
   approver_removed: 'У того, кто одобрил запрос, больше нет на это прав.',
+  second_approver_needed: 'Запрос одобрил один человек, а правила теперь требуют двоих.',
   run_ended: 'Запуск, из которого пришёл запрос, завершён.',
   cancelled_by_agent: 'Агент отозвал запрос.',
   account_disconnected: 'Рекламный аккаунт отключили.',

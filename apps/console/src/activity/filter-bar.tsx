@@ -13,7 +13,16 @@ const TYPING_PAUSE_MS = 250;
 const KINDS = ['all', 'call', 'decision'] as const;
 const STATUSES = {
   call: ['completed', 'proposed', 'repeated', 'refused', 'failed', 'running'],
-  decision: ['approved', 'edited', 'rejected', 'settled', 'frozen', 'unfrozen', 'policy_set'],
+  decision: [
+    'approved',
+    'voted',
+    'edited',
+    'rejected',
+    'settled',
+    'frozen',
+    'unfrozen',
+    'policy_set',
+  ],
 } as const;
 
 interface Props {

@@ -6,6 +6,7 @@ export const useStepWords = defineWords({
     steps: {
       requested: 'Requested',
       edited: 'Edited',
+      voted: 'Approved, 1 of 2',
       approved: 'Approved',
       sending: 'Sent to the platform',
       deferred: 'Postponed',
@@ -38,6 +39,7 @@ export const useStepWords = defineWords({
     steps: {
       requested: 'Запрошено',
       edited: 'Исправлено',
+      voted: 'Одобрено, 1 из 2',
       approved: 'Одобрено',
       sending: 'Отправлено на площадку',
       deferred: 'Отложено',

@@ -52,6 +52,7 @@ export const useWords = defineWords({
       settled: 'Settled',
       frozen: 'Frozen',
       unfrozen: 'Unfrozen',
+      voted: 'Approved, 1 of 2',
       policy_set: 'Policy set',
     },
     tools: TOOLS_EN as Record<string, string>,
@@ -98,6 +99,7 @@ export const useWords = defineWords({
       settled: 'Проверено',
       frozen: 'Заморожено',
       unfrozen: 'Разморожено',
+      voted: 'Одобрено, 1 из 2',
       policy_set: 'Изменено',
     },
     tools: {

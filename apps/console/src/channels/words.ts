@@ -64,6 +64,7 @@ export const useWords = defineWords({
     },
     types: {
       'approval.requested': 'New request',
+      'approval.second_needed': 'Second approval needed',
       'approval.reminder': 'Reminder',
       'approval.edited': 'Request edited',
       'approval.approved': 'Request approved',
@@ -146,6 +147,7 @@ export const useWords = defineWords({
     },
     types: {
       'approval.requested': 'Новый запрос',
+      'approval.second_needed': 'Нужно второе одобрение',
       'approval.reminder': 'Напоминание',
       'approval.edited': 'Запрос исправлен',
       'approval.approved': 'Запрос одобрен',

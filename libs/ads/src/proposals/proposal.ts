@@ -92,6 +92,7 @@ export function toProposal(live: Live, particulars: Particulars): Proposal<Plan>
       risk: { level: risks.length > 0 ? 'high' : 'normal', reasons: [...risks] },
     },
     lane: account.id,
+    spender: `${account.id}/campaigns/${campaign.id}`,
     targets: particulars.targets,
     // Names are left out: renaming a campaign changes nothing that was approved.
     basis: {

@@ -7,6 +7,7 @@ import {
   isApprovalEvent,
   type Policy,
   policySlice,
+  policyView,
   previewView,
   storedPolicySchema,
 } from '#libs/gate';
@@ -44,6 +45,9 @@ export const receiptSchema = z
       asksBecauseCode: shape.asksBecauseCode,
     }),
     edits: z.array(versionSchema.extend({ note: z.string().nullable() })),
+    votes: z
+      .array(actSchema.extend({ version: z.int() }))
+      .describe('Each first of two approvals, counted in the end or not.'),
     decision: actSchema
       .extend({
         outcome: z.enum(['approved', 'rejected']),
@@ -110,8 +114,7 @@ export function receiptOf({ stream, trail, policy, emails, currency }: Sources):
   const ending = steps.find((step) => step.type === 'ApprovalEnded');
   const sending = steps.findLast((step) => step.type === 'ExecutionSending');
   const policySet = policy && eventOf(policy);
-  const { approvalTtlSeconds, allowances } = (policySet?.data ??
-    policySlice.initialState) as Policy;
+  const inForce = (policySet?.data ?? policySlice.initialState) as Policy;
   const { args, proposal, reason, asksBecause, asksBecauseCode } = request.data;
   const { decision } = approval;
   return {
@@ -137,6 +140,9 @@ export function receiptOf({ stream, trail, policy, emails, currency }: Sources):
         preview: previewView(edit.data.proposal, edit.atMs),
         note: edit.data.note,
       })),
+    votes: steps
+      .filter((step) => step.type === 'ApprovalVoted')
+      .map((vote) => ({ ...actOf(vote), version: vote.data.version })),
     decision:
       decided && decision
         ? {
@@ -149,8 +155,7 @@ export function receiptOf({ stream, trail, policy, emails, currency }: Sources):
           }
         : null,
     policy: {
-      approvalTtlSeconds,
-      allowances: [...allowances],
+      ...policyView(inForce),
       set: policySet ? actOf(policySet) : null,
     },
     sentAt: sending ? toTimestamp(sending.atMs) : null,

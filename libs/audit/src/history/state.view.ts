@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { approvalSchema, storedPolicySchema, viewOf } from '#libs/gate';
+import { approvalSchema, policyView, storedPolicySchema, viewOf } from '#libs/gate';
 import { moneySchema, toTimestamp } from '#libs/kernel';
 import { balanceOf } from '#libs/ledger';
 import type { Past } from './past-state.js';
@@ -51,7 +51,7 @@ export function stateViewOf(
     revision,
     hash,
     balance: balanceOf(ledger),
-    policy: { approvalTtlSeconds: policy.approvalTtlSeconds, allowances: [...policy.allowances] },
+    policy: policyView(policy),
     frozen: policy.isFrozen,
     members: [...access.roles].map(([id, role]) => ({ id, email: emails.get(id) ?? null, role })),
     keys: [...access.keys.values()]

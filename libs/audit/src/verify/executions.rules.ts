@@ -4,6 +4,7 @@ import type { Recorded } from '#libs/kernel';
 import { newAuthorities } from './authorities/authorities.rules.js';
 import type { Authority, Grant } from './authorities/authority.js';
 import type { Known } from './known.rules.js';
+import { Votes } from './votes.rules.js';
 
 type Of<Type> = Recorded<Extract<ApprovalEvent, { type: Type }>>;
 
@@ -22,13 +23,16 @@ function faultInRequest({ actor, data }: Of<'ApprovalRequested'>): string | unde
 /** Follows each approval, and checks that every step it takes was open to it. */
 export class Executions {
   private readonly authorities = newAuthorities();
+  private readonly votes: Votes;
   private readonly grants = new Map<string, Grant>();
   /** How often a write was sent, by what allowed it. */
   readonly sent = Object.fromEntries(this.authorities.map(({ name }) => [name, 0]));
   /** Writes that a person says were made in a part of the log that a restore lost. */
   settledAfterRestore = 0;
 
-  constructor(private readonly known: Known) {}
+  constructor(private readonly known: Known) {
+    this.votes = new Votes(known);
+  }
 
   faultIn(event: Recorded): string | undefined {
     const own = isApprovalEvent(event)
@@ -53,6 +57,7 @@ export class Executions {
     const approval = isStep ? this.known.openApprovals.get(event.data.approvalId) : undefined;
     for (const authority of this.authorities) authority.see?.(event, approval);
     if (!isStep || !approval) return;
+    this.votes.see(event);
     if (event.type === 'ApprovalGranted') this.grants.set(approval.id, event);
     const grant = this.grants.get(approval.id);
     const name = event.type === 'ExecutionSending' && grant && this.authorityOf(grant)?.name;
@@ -77,6 +82,8 @@ export class Executions {
         return !approval.proposal.definition && leaves(approval, event.data.proposal.targets)
           ? 'is edited to aim at another target'
           : undefined;
+      case 'ApprovalVoted':
+        return this.votes.faultInVote(approval, event);
       case 'ApprovalGranted':
         return this.faultInGrant(approval, event);
       case 'ExecutionClaimed':
@@ -138,6 +145,7 @@ export class Executions {
     }
     const authority = this.authorityOf(grant);
     if (!authority) return 'is granted by nothing that this version knows';
-    return authority.faultIn({ approval, grant, known, atMs });
+    const write = { approval, grant, known, atMs };
+    return authority.faultIn(write) ?? this.votes.faultIn(write);
   }
 }

@@ -4,6 +4,7 @@ import { type ApprovalEvent, ENDINGS, isApprovalEvent } from '../approvals/appro
 
 export const DECISIONS = [
   'approved',
+  'voted',
   'edited',
   'rejected',
   'settled',
@@ -24,6 +25,7 @@ export const stepSchema = z
     type: z.enum([
       'requested',
       'edited',
+      'voted',
       'approved',
       'sending',
       'deferred',
@@ -70,6 +72,8 @@ function gistOf({ type, data }: ApprovalEvent): Gist | undefined {
       return { type: 'requested' };
     case 'ApprovalEdited':
       return { type: 'edited', decision: 'edited', facts: { note: data.note ?? undefined } };
+    case 'ApprovalVoted':
+      return { type: 'voted', decision: 'voted', facts: { version: data.version } };
     case 'ApprovalGranted': {
       const actor = { kind: data.memberId ? 'member' : 'allowance', id: data.memberId } as const;
       return { type: 'approved', decision: 'approved', actor, facts: { version: data.version } };

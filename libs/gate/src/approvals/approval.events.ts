@@ -63,6 +63,8 @@ export interface Grant {
   readonly coApproverId?: string;
   /** The earlier approval whose decision covers this one. */
   readonly under?: string;
+  /** It runs under the policy's option for cuts, and under no allowance. */
+  readonly asCut?: true;
 }
 
 export type ApprovalRequest = Requester & {
@@ -84,6 +86,8 @@ export type ApprovalEvent =
       'ApprovalEdited',
       { memberId: string; args: JsonObject; proposal: StoredProposal; note: string | null }
     >
+  /** The first of two approvals. It stays pending. */
+  | About<'ApprovalVoted', { memberId: string; version: number }>
   | About<'ApprovalGranted', Grant & { byRules?: RuleUse }>
   | About<'ExecutionClaimed', { claimId: string; leaseUntilMs: number }>
   | About<
@@ -107,6 +111,7 @@ export type ApprovalEvent =
 const APPROVAL_EVENT_TYPES = new Set<string>([
   'ApprovalRequested',
   'ApprovalEdited',
+  'ApprovalVoted',
   'ApprovalGranted',
   'ExecutionClaimed',
   'ExecutionSending',

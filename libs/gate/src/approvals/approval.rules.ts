@@ -6,6 +6,7 @@ import {
   ENDINGS,
   type Grant,
   type Narrowed,
+  type StoredProposal,
 } from './approval.events.js';
 
 export const STATUSES = ['pending', 'approved', 'executing', 'unknown', ...ENDINGS] as const;
@@ -35,6 +36,9 @@ export type Approval = ApprovalRequest & {
   readonly edits: readonly { memberId: string; atMs: number; note: string | null }[];
   /** What the agent asked for, once a person has changed it. */
   readonly originalArgs?: JsonObject;
+  readonly originalProposal?: StoredProposal;
+  /** Who last gave the first of two approvals to this version. Read it with `voterOn`. */
+  readonly voterId?: string;
   readonly decision?: Verdict;
   readonly attempts: number;
   readonly claim?: Claim;
@@ -101,15 +105,20 @@ function evolveOpen(approval: Approval, event: Recorded<ApprovalEvent>): Approva
         proposal: data.proposal,
         version: version + 1,
         originalArgs: approval.originalArgs ?? approval.args,
+        originalProposal: approval.originalProposal ?? approval.proposal,
+        voterId: undefined,
         edits: [...approval.edits, { memberId: data.memberId, atMs, note: data.note }],
       };
+    case 'ApprovalVoted':
+      return { ...approval, voterId: data.memberId };
     case 'ApprovalGranted': {
-      const { memberId, coApproverId, under } = data;
+      const { memberId, coApproverId, under, asCut } = data;
       const decision: Verdict = {
         outcome: 'approved',
         memberId,
         coApproverId,
         under,
+        asCut,
         version,
         atMs,
       };

@@ -2,9 +2,11 @@ import { z } from 'zod';
 import { codeOf, sentenceCodeSchema, toTimestamp } from '#libs/kernel';
 import { say } from '../gate.sentences.js';
 import type { GateState } from '../gate.state.js';
+import { hasTwoApprovers } from '../policy/two-approvers.rules.js';
 import { type Approval, isWaiting, type Status, STATUSES } from './approval.rules.js';
 import { whyHeld } from './ending.rules.js';
 import { type PreviewView, previewView, previewViewSchema } from './preview.view.js';
+import { type Votes, votesOn, votesSchema } from './votes.view.js';
 
 const jsonObject = z.record(z.string(), z.unknown());
 
@@ -34,11 +36,14 @@ export const approvalSchema = z
     edits: z.array(
       z.object({ memberId: z.string(), at: z.iso.datetime(), note: z.string().nullable() }),
     ),
+    votes: votesSchema.optional().describe('While it is pending, if two people must approve it.'),
     decision: z
       .object({
         outcome: z.enum(['approved', 'rejected']),
         by: z.enum(['member', 'allowance']),
         memberId: z.string().nullable(),
+        coApproverId: z.string().optional().describe('The first of two approvers.'),
+        asCut: z.boolean().optional().describe("It ran under the policy's `unaskedCuts`."),
         version: z.int(),
         at: z.iso.datetime(),
         reason: z.string().optional(),
@@ -79,10 +84,16 @@ const MEANINGS: Record<Status, string> = {
 
 const EDITED = 'A person edited it: args holds their values, and originalArgs what was asked for.';
 
-function messageOf({ status, asksBecause, result, edits }: Approval, held?: string): string {
+function messageOf(
+  { status, asksBecause, result, edits }: Approval,
+  held?: string,
+  votes?: Votes,
+): string {
   const meaning = result?.code === 'partly_applied' ? undefined : MEANINGS[status];
   const detail = status === 'pending' ? asksBecause : result?.message;
-  return [edits.length > 0 && EDITED, meaning, detail, held].filter(Boolean).join(' ');
+  const tally = votes && [votes.because, `It has ${votes.given} of ${votes.needed} approvals.`];
+  const parts = [edits.length > 0 && EDITED, meaning, detail, ...(tally ?? []), held];
+  return [...new Set(parts)].filter(Boolean).join(' ');
 }
 
 /** A tool that is marked as high-risk needs the second look for the calls that already wait, too. */
@@ -105,12 +116,15 @@ export function viewOf(
   nowMs: number,
 ): ApprovalView {
   const { id, decision, result } = approval;
-  const held = isWaiting(approval) ? whyHeld(state, approval) : undefined;
+  const votes = votesOn(state, approval);
+  const isStuck = votes && !hasTwoApprovers(state);
+  const waitsFor = isWaiting(approval) ? whyHeld(state, approval) : undefined;
+  const held = isStuck ? say('no_second_approver') : waitsFor;
   const heldBecause = held?.text ?? approval.setback;
   return {
     id,
     status: approval.status,
-    message: messageOf(approval, heldBecause),
+    message: messageOf(approval, heldBecause, votes),
     version: approval.version,
     tool: approval.tool,
     args: approval.args,
@@ -127,10 +141,13 @@ export function viewOf(
     heldBecauseCode: held ? codeOf(held) : approval.setbackCode,
     originalArgs: approval.originalArgs,
     edits: approval.edits.map(({ atMs, ...edit }) => ({ ...edit, at: toTimestamp(atMs) })),
+    votes,
     decision: decision && {
       outcome: decision.outcome,
       by: decision.memberId === null ? 'allowance' : 'member',
       memberId: decision.memberId,
+      coApproverId: decision.coApproverId,
+      asCut: decision.asCut,
       version: decision.version,
       at: toTimestamp(decision.atMs),
       reason: decision.outcome === 'rejected' ? result?.message : undefined,

@@ -51,7 +51,7 @@ function evolve(state: ApprovalsState, event: Recorded<ApprovalEvent | CallEvent
 
 export const approvalsSlice: Slice<ApprovalsState, ApprovalEvent | CallEvent> = {
   name: 'approvals',
-  version: 3,
+  version: 4,
   initialState: {
     open: Map(),
     justEnded: [],

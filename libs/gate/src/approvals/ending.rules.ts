@@ -5,6 +5,8 @@ import { say } from '../gate.sentences.js';
 import type { GateState } from '../gate.state.js';
 import { whyUnusable } from '../own-tools/terms.rules.js';
 import { whyAsk } from '../policy/allowance.rules.js';
+import { whyCutAsks } from '../policy/cuts.rules.js';
+import { whyTwo } from '../policy/two-approvers.rules.js';
 import type { ApprovalEvent, ApprovalResult, Ending } from './approval.events.js';
 import { type Approval, approversOf, isWaiting, wasSent } from './approval.rules.js';
 import { blockerOf } from './approvals.state.js';
@@ -71,9 +73,13 @@ export function lapse(
         'The key expired before it was sent, and no person approved it.',
       );
     }
-    const reason = whyAsk(state, approval, nowMs);
+    const reason = (approval.decision.asCut ? whyCutAsks : whyAsk)(state, approval, nowMs);
     if (!reason) return undefined;
     return cancel('allowance_withdrawn', `The allowance no longer covers it. ${reason.text}`);
+  }
+  if (approval.decision.coApproverId === undefined && whyTwo(state.policy, approval)) {
+    const message = 'One person approved it, and the policy now asks for two.';
+    return cancel('second_approver_needed', message);
   }
   if (approversOf(approval).every((id) => memberMay(state.access, id, 'decide'))) return undefined;
   return cancel('approver_removed', 'The person who approved it may no longer approve.');

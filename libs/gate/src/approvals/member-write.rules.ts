@@ -1,6 +1,7 @@
 import { asMember } from '#libs/identity';
 import { type Actor, answer, type Decision, digestOf, refuse, SECOND_MS } from '#libs/kernel';
 import type { GateState } from '../gate.state.js';
+import { consentOf } from '../policy/two-approvers.rules.js';
 import type { ApprovalEvent, ApprovalRequest } from './approval.events.js';
 import { whyBlocked } from './request.rules.js';
 
@@ -15,7 +16,7 @@ function twinOf({ approvals }: GateState, { tool, args }: MemberWrite): string |
   )?.id;
 }
 
-/** A member asks for a write and approves it in one append. Replies with the approval's id. */
+/** A member asks for a write and approves it, or is the first of two to, in one append. Replies with the approval's id. */
 export const requestAndGrant = (
   state: GateState,
   actor: Actor,
@@ -36,6 +37,6 @@ export const requestAndGrant = (
         type: 'ApprovalRequested',
         data: { ...write, ...requester, expiresAtMs, asksBecause: null },
       },
-      { type: 'ApprovalGranted', data: { approvalId, memberId, version: 1 } },
+      consentOf(state, write, { approvalId, memberId, version: 1 }),
     );
   });

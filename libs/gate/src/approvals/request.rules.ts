@@ -21,8 +21,7 @@ import {
   TERMS_CHANGED,
 } from '../calls/call.rules.js';
 import type { GateState } from '../gate.state.js';
-import { ruleUseOf } from '../own-tools/argument.rules.js';
-import { whyAsk } from '../policy/allowance.rules.js';
+import { rulingOn } from '../policy/ruling.rules.js';
 import type { Proposal } from '../tools/tool.js';
 import type {
   ApprovalEvent,
@@ -129,7 +128,11 @@ export function requestApproval(
   const blocked = whyBlocked(state, proposal);
   if (blocked) return refuse(blocked);
 
-  const why = whyAsk(state, { id: approvalId, tool: tool.name, args: write.args, proposal }, nowMs);
+  const { why, grant } = rulingOn(
+    state,
+    { id: approvalId, tool: tool.name, args: write.args, proposal },
+    nowMs,
+  );
   const asks = { asksBecause: why?.text ?? null, asksBecauseCode: why && codeOf(why) };
   const expiresAtMs = nowMs + state.policy.approvalTtlSeconds * SECOND_MS;
   const call = { callId, keyName: key.name, tool: tool.name };
@@ -137,13 +140,7 @@ export function requestApproval(
     type: 'ApprovalRequested',
     data: { approvalId, ...call, ...write, proposal, expiresAtMs, ...asks },
   };
-  if (why) return answer(approvalId, requested);
-  const terms = proposal.definition ? state.ownTools.byName.get(tool.name) : undefined;
-  const data = {
-    approvalId,
-    memberId: null,
-    version: 1,
-    byRules: terms && ruleUseOf(terms, write.args),
-  };
-  return answer<string, ApprovalEvent>(approvalId, requested, { type: 'ApprovalGranted', data });
+  return grant
+    ? answer<string, ApprovalEvent>(approvalId, requested, grant)
+    : answer(approvalId, requested);
 }

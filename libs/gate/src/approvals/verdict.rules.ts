@@ -10,6 +10,7 @@ import {
   SECOND_MS,
 } from '#libs/kernel';
 import type { GateState } from '../gate.state.js';
+import { consentOf, voterOn, whyTwo } from '../policy/two-approvers.rules.js';
 import type { ApprovalEvent, StoredProposal } from './approval.events.js';
 import { type Approval, isWaiting } from './approval.rules.js';
 import { ended, lapse, whyHeld } from './ending.rules.js';
@@ -25,6 +26,12 @@ export const TARGET_CHANGED = new Refusal(
   400,
   'edit_changes_target',
   'args: an edit may change values or drop rows, but not aim at something else. Reject it instead.',
+);
+
+const ALREADY_VOTED = new Refusal(
+  409,
+  'already_voted',
+  'You gave the first of its two approvals. Someone else must give the second.',
 );
 
 /** The approval, and the version of it that the person was looking at. */
@@ -74,7 +81,9 @@ export const approve = (state: GateState, actor: Actor, seen: Seen, nowMs: numbe
     const { approvalId, version } = seen;
     const refusal = whyNotOpenTo(approval, version);
     if (refusal) return refuse(refusal);
-    return accept({ type: 'ApprovalGranted', data: { approvalId, memberId, version } });
+    const voterId = voterOn(state, approval);
+    if (voterId === memberId && whyTwo(state.policy, approval)) return refuse(ALREADY_VOTED);
+    return accept(consentOf(state, approval, { approvalId, memberId, version }, voterId));
   });
 
 export const reject = (

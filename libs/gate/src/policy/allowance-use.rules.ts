@@ -8,7 +8,7 @@ import {
   toMicros,
   type Window,
 } from '#libs/kernel';
-import type { ApprovalEvent } from '../approvals/approval.events.js';
+import type { ApprovalEvent, StoredProposal } from '../approvals/approval.events.js';
 import { type Approval, whatWasSent } from '../approvals/approval.rules.js';
 import type { Step } from '../tools/tool.js';
 
@@ -25,6 +25,9 @@ export interface AllowanceUse {
   /** Apart from the drift, since neither an outside change nor a person's approval clears it. */
   readonly unaskedRestartByTarget: Window<true>;
   readonly objectionByTarget: Window<'rejected' | 'edited'>;
+  /** These two hold only what ran under the option for cuts. */
+  readonly cutByApproval: Window<true>;
+  readonly cutBySpender: Window<true>;
 }
 
 export const NO_ALLOWANCE_USE: AllowanceUse = {
@@ -32,7 +35,11 @@ export const NO_ALLOWANCE_USE: AllowanceUse = {
   driftByTarget: emptyWindow(30 * DAY_MS),
   unaskedRestartByTarget: emptyWindow(7 * DAY_MS),
   objectionByTarget: emptyWindow(7 * DAY_MS),
+  cutByApproval: emptyWindow(DAY_MS),
+  cutBySpender: emptyWindow(7 * DAY_MS),
 };
+
+export const spenderOf = ({ spender, lane }: StoredProposal): string => spender ?? lane;
 
 export function baselineOf(use: AllowanceUse, step: Step, nowMs: number): string {
   const drift = recall(use.driftByTarget, step.target, nowMs);
@@ -84,6 +91,13 @@ export function evolveAllowanceUse(
 ): AllowanceUse {
   const { exposureByApproval } = use;
   const { exposure } = approval.proposal.preview;
+  if (type === 'ApprovalGranted' && data.asCut) {
+    return {
+      ...use,
+      cutByApproval: remember(use.cutByApproval, approval.id, true, atMs),
+      cutBySpender: remember(use.cutBySpender, spenderOf(approval.proposal), true, atMs),
+    };
+  }
   if (type === 'ApprovalGranted' && data.memberId === null && exposure) {
     const used = { currency: exposure.currency, micros: toMicros(exposure.amount) };
     return {
@@ -95,7 +109,11 @@ export function evolveAllowanceUse(
   if (type !== 'ApprovalEnded') return use;
   if (data.status === 'succeeded')
     return afterSuccess(use, approval, data.unappliedTargets ?? [], atMs);
-  const returned = { ...use, exposureByApproval: forget(exposureByApproval, approval.id) };
+  const returned = {
+    ...use,
+    exposureByApproval: forget(exposureByApproval, approval.id),
+    cutByApproval: forget(use.cutByApproval, approval.id),
+  };
   return data.status === 'rejected'
     ? afterObjection(returned, approval, 'rejected', atMs)
     : returned;

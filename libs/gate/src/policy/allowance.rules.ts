@@ -4,7 +4,13 @@ import { say } from '../gate.sentences.js';
 import type { GateState } from '../gate.state.js';
 import { whyRulesAsk } from '../own-tools/argument.rules.js';
 import type { Step } from '../tools/tool.js';
-import { type AllowanceUse, baselineOf } from './allowance-use.rules.js';
+import { type AllowanceUse, baselineOf, spenderOf } from './allowance-use.rules.js';
+import { whyTwo } from './two-approvers.rules.js';
+
+export type Write = Pick<Approval, 'id' | 'tool' | 'args' | 'proposal' | 'origin'>;
+
+/** How much of a currency's daily cap other writes have used. */
+export type UsedMicros = typeof usedByOthersMicros;
 
 type Exposures = AllowanceUse['exposureByApproval'];
 
@@ -41,40 +47,59 @@ function driftsTooFar(use: AllowanceUse, step: Step, percent: number, nowMs: num
 const restartsAgain = (use: AllowanceUse, { restartsWeek, target }: Step, nowMs: number): boolean =>
   Boolean(restartsWeek && recall(use.unaskedRestartByTarget, target, nowMs));
 
-/** Why a person must decide this write. No reason means that an allowance, or its tool's rules, cover it. */
-export function whyAsk(
-  { access: { restore }, policy, ownTools, approvals: { allowanceUse: use } }: GateState,
-  { id: approvalId, tool, args, proposal }: Pick<Approval, 'id' | 'tool' | 'args' | 'proposal'>,
+/** The log has lost how much of a cap was used, and which retries were already sent. */
+export const isResting = ({ access: { restore } }: GateState, nowMs: number): boolean =>
+  Boolean(restore && nowMs < (restore.reviewedAtMs ?? nowMs) + DAY_MS);
+
+export function whyObjected(
+  { approvals }: GateState,
+  { proposal }: Write,
   nowMs: number,
 ): Sentence | undefined {
-  const {
-    targets,
-    steps,
-    allowable,
-    preview: { exposure },
-  } = proposal;
-  // The log has lost how much of the cap was used, and which retries were already sent.
-  const isResting = restore && nowMs < (restore.reviewedAtMs ?? nowMs) + DAY_MS;
-  for (const target of targets) {
-    const objection = recall(use.objectionByTarget, target, nowMs);
+  for (const target of proposal.targets) {
+    const objection = recall(approvals.allowanceUse.objectionByTarget, target, nowMs);
     if (objection) return say(`recently_${objection}`);
   }
+  return undefined;
+}
+
+/** Why a person must decide this write. No reason means that an allowance, or its tool's rules, cover it. */
+export const whyAsk = (
+  state: GateState,
+  write: Write,
+  nowMs: number,
+  used: UsedMicros = usedByOthersMicros,
+): Sentence | undefined =>
+  whyObjected(state, write, nowMs) ??
+  whyNotCovered(state, write, nowMs, used) ??
+  whyTwo(state.policy, write);
+
+function whyNotCovered(
+  state: GateState,
+  { id: approvalId, tool, args, proposal }: Write,
+  nowMs: number,
+  used: UsedMicros,
+): Sentence | undefined {
+  const { policy, ownTools } = state;
+  const { allowanceUse: use } = state.approvals;
+  const { steps, allowable } = proposal;
+  const { exposure } = proposal.preview;
   const terms = proposal.definition && ownTools.byName.get(tool);
   if (terms) {
     const why = whyRulesAsk(ownTools, terms, args, nowMs, approvalId);
-    return why ?? (isResting ? say('recently_restored') : undefined);
+    return why ?? (isResting(state, nowMs) ? say('recently_restored') : undefined);
   }
   if (!allowable || !exposure) return say('always_asks');
   const { currency } = exposure;
   const allowance = policy.allowances.find((candidate) => candidate.currency === currency);
   if (!allowance) return say('no_allowance', { currency });
-  if (isResting) return say('recently_restored');
+  if (isResting(state, nowMs)) return say('recently_restored');
   const { threshold, dailyCap, maxStepPercent } = allowance;
   const exposureMicros = toMicros(exposure.amount);
   if (exposureMicros > toMicros(threshold)) {
     return say('over_threshold', { limit: { amount: threshold, currency } });
   }
-  if (usedByOthersMicros(use, approvalId, currency, nowMs) + exposureMicros > toMicros(dailyCap)) {
+  if (used(use, approvalId, currency, nowMs) + exposureMicros > toMicros(dailyCap)) {
     return say('over_daily_cap', { limit: { amount: dailyCap, currency } });
   }
   if (steps.some((step) => driftsTooFar(use, step, maxStepPercent, nowMs))) {
@@ -83,5 +108,7 @@ export function whyAsk(
   if (steps.some((step) => restartsAgain(use, step, nowMs))) {
     return say('week_restarted');
   }
-  return undefined;
+  // A lowered budget makes a rise in the bids under it look small.
+  const followsCut = !proposal.isCut && recall(use.cutBySpender, spenderOf(proposal), nowMs);
+  return followsCut ? say('recently_cut') : undefined;
 }

@@ -8,9 +8,18 @@ export interface Allowance {
   readonly maxStepPercent: number;
 }
 
+/** More exposure than `above`, a plain decimal in `currency`, takes two people. */
+interface OneApproverLimit {
+  readonly currency: string;
+  readonly above: string;
+}
+
+/** A rule that is off is left out. */
 export interface Policy {
   readonly approvalTtlSeconds: number;
   readonly allowances: readonly Allowance[];
+  readonly twoApprovers?: readonly OneApproverLimit[];
+  readonly unaskedCuts?: { readonly maxPerDay: number };
 }
 
 export interface PolicyState extends Policy {

@@ -67,6 +67,8 @@ export interface Proposal<Plan = Json> {
   readonly allowable: boolean;
   /** It can only lower spend: a pause, a lower budget, or bids that all fall. */
   readonly isCut?: boolean;
+  /** What does the spending, such as a campaign, if that is less than the whole lane. */
+  readonly spender?: string;
   /** For a tenant's own tool: the digest of its definition. Its rules then stand in for allowances. */
   readonly definition?: string;
   /** The amounts whose drift an allowance bounds. */

@@ -54,7 +54,8 @@ function withNews(state: ChannelsState, event: Recorded<Watched>): ChannelsState
   if (!news) return state;
   const topic = TOPIC_OF[news.type];
   const next = owing(state, noticeOf(news, event), ({ topics }) => topics.some((t) => t === topic));
-  if (!('approvalId' in news) || topic === 'approvals' || topic === 'reminders') return next;
+  const leavesCards = news.type === 'approval.requested' || news.type === 'approval.reminder';
+  if (!('approvalId' in news) || leavesCards) return next;
   const update = noticeOf({ type: 'card.updated', approvalId: news.approvalId }, event);
   return owing(next, update, ({ kind }) => isChat(kind));
 }

@@ -24,6 +24,7 @@ const REASON = 'It was rejected with a button in a chat, where no reason can be 
 
 function replyTo({ status, code }: Refusal): Reply {
   if (status === 401 || status === 403) return 'notLinked';
+  if (code === 'already_voted') return 'alreadyVoted';
   if (code === 'version_outdated') return 'outdated';
   return code === 'already_decided' || code === 'approval_ended' ? 'decided' : 'inConsole';
 }
@@ -92,6 +93,7 @@ export class ChatDesk {
       ),
     );
     if (outcome instanceof Refusal) return replyTo(outcome);
+    if (outcome.status === 'pending') return 'voted';
     return isApproval ? 'approved' : 'rejected';
   }
 

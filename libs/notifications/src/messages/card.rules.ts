@@ -47,13 +47,20 @@ function factsOf(approval: ApprovalView, voice: Voice): Line[] {
   const { words, money, say } = voice;
   const { subjects, changes, exposure, worstCase, alsoAffects, warnings, warningCodes, risk } =
     approval.preview;
-  const asks = approval.status === 'pending' && approval.asksBecause;
+  const { votes } = approval;
+  const asks =
+    approval.status === 'pending' &&
+    approval.asksBecause !== votes?.because &&
+    approval.asksBecause;
   const isNamed = ({ subject }: Change): boolean =>
     subjects.some(({ kind, id }) => kind === subject.kind && id === subject.id);
   // Only our own tools are known to say in their changes all that their arguments do.
   const showsArguments = !nameIn(words.tools, approval.tool);
   const lines: (Line | false | null)[] = [
     headlineOf(approval, voice),
+    !!votes && [
+      `${words.votes(votes.given, votes.needed)} ${say(votes.because, votes.becauseCode)}`,
+    ],
     [`${words.workspace}: `, quote(voice.workspace)],
     ...subjects.map(({ kind, name }) => [label(kind, voice), ': ', quote(name)]),
     ...risk.reasons.map((reason) => [`${words.highRisk}: `, quote(say(reason.text, reason))]),
@@ -78,9 +85,9 @@ function factsOf(approval: ApprovalView, voice: Voice): Line[] {
   return lines.filter((line) => line !== false && line !== null);
 }
 
-function standingOf({ status, result }: ApprovalView): ApprovalNoticeType {
+function standingOf({ status, result, votes }: ApprovalView): ApprovalNoticeType {
   if (result?.code === 'partly_applied') return 'approval.partly_applied';
-  if (status === 'pending') return 'approval.requested';
+  if (status === 'pending') return votes?.given ? 'approval.second_needed' : 'approval.requested';
   return status === 'executing' ? 'approval.approved' : `approval.${status}`;
 }
 

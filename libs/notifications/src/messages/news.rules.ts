@@ -19,6 +19,12 @@ function lineOf(change: Loosening, { words, money }: Voice): Line {
       return [
         words.allowance(money(change.threshold), money(change.dailyCap), change.maxStepPercent),
       ];
+    case 'one_approver_up_to':
+      return [words.oneApproverUpTo(money(change.limit))];
+    case 'two_approvers_ended':
+      return [words.twoApproversEnded];
+    case 'cuts_unasked':
+      return [words.cutsUnasked(change.maxPerDay)];
     case 'waiting_longer':
       return [words.waitingLonger(String(Number((change.seconds / 3600).toFixed(2))))];
     case 'tool_loosened': {

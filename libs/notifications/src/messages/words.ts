@@ -3,6 +3,7 @@ type Names = Readonly<Record<string, string | undefined>>;
 const en = {
   titles: {
     'approval.requested': 'Approval needed',
+    'approval.second_needed': 'A second approval is needed',
     'approval.reminder': 'Approval expires soon',
     'approval.edited': 'A request was edited',
     'approval.approved': 'Approved',
@@ -39,6 +40,7 @@ const en = {
   warning: 'Warning',
   highRisk: 'High risk',
   asks: 'Why it asks',
+  votes: (given: number, needed: number): string => `Approvals: ${given} of ${needed}.`,
   agent: 'Agent',
   claim: 'Its reason, which nothing checks',
   edited: (version: number): string => `Edited by a person. This is version ${version}.`,
@@ -59,6 +61,10 @@ const en = {
   test: 'This channel works.',
   allowance: (one: string, day: string, step: number): string =>
     `Changes may now run unasked: up to ${one} each, ${day} in 24 hours, in steps of ${step}%.`,
+  oneApproverUpTo: (limit: string): string => `One person may now approve up to ${limit} alone.`,
+  twoApproversEnded: 'No change needs two approvers any more.',
+  cutsUnasked: (count: number): string =>
+    `Pauses and cuts may now run unasked: up to ${count} in 24 hours.`,
   waitingLonger: (hours: string): string => `Requests now stay open for ${hours} h.`,
   toolLoosened: {
     definition: 'its changed definition was accepted',
@@ -74,6 +80,9 @@ const en = {
   more: (count: number): string => `And ${count} more.`,
   replies: {
     approved: 'Approved.',
+    voted: 'Your approval is 1 of 2. Someone else must give the second.',
+    alreadyVoted:
+      'Nothing was done: you gave the first approval. Someone else must give the second.',
     rejected: 'Rejected.',
     linked: 'Your account is linked. You can now decide with the buttons.',
     badCode: 'That code is wrong, used or expired. Get a new one on the Channels page.',
@@ -92,6 +101,7 @@ export type Reply = keyof Words['replies'];
 const ru: Words = {
   titles: {
     'approval.requested': 'Нужно подтверждение',
+    'approval.second_needed': 'Нужно второе одобрение',
     'approval.reminder': 'Срок запроса скоро истечёт',
     'approval.edited': 'Запрос исправлен',
     'approval.approved': 'Одобрено',
@@ -151,6 +161,7 @@ const ru: Words = {
   warning: 'Внимание',
   highRisk: 'Высокий риск',
   asks: 'Почему решает человек',
+  votes: (given, needed) => `Одобрений: ${given} из ${needed}.`,
   agent: 'Агент',
   claim: 'Его объяснение, никем не проверенное',
   edited: (version) => `Исправлено человеком. Это версия ${version}.`,
@@ -171,6 +182,10 @@ const ru: Words = {
   test: 'Канал работает.',
   allowance: (one, day, step) =>
     `Теперь без подтверждения проходят изменения до ${one} каждое, до ${day} за 24 часа, с шагом до ${step}%.`,
+  oneApproverUpTo: (limit) => `Теперь один человек может одобрить изменение до ${limit}.`,
+  twoApproversEnded: 'Одобрение двух человек больше не требуется.',
+  cutsUnasked: (count) =>
+    `Теперь остановки и снижения проходят без подтверждения: до ${count} за 24 часа.`,
   waitingLonger: (hours) => `Теперь запросы ждут решения ${hours} ч.`,
   toolLoosened: {
     definition: 'принято его новое описание',
@@ -186,6 +201,9 @@ const ru: Words = {
   more: (count) => `И ещё ${count}.`,
   replies: {
     approved: 'Одобрено.',
+    voted: 'Ваше одобрение — 1 из 2. Второе должен дать другой человек.',
+    alreadyVoted:
+      'Ничего не сделано: вы уже дали первое одобрение. Второе должен дать другой человек.',
     rejected: 'Отклонено.',
     linked: 'Аккаунт привязан. Теперь можно принимать решения кнопками.',
     badCode: 'Код неверен, использован или истёк. Получите новый на странице «Каналы».',

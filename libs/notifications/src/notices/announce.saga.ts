@@ -7,6 +7,7 @@ import { type ChannelEvent, isForPrograms } from '../channels/channel.events.js'
 import { findChannel, type Owed, type WithChannels } from '../channels/channels.slice.js';
 import { Courier } from '../delivery/courier.js';
 import { Deliveries } from '../delivery/deliveries.js';
+import type { Notice } from './notice.js';
 import { remindersOwed } from './reminders.rules.js';
 
 // Lets a burst gather, so that it costs the tenant's stream one append.
@@ -31,10 +32,17 @@ export const announcingSaga: Saga<WithChannels, SagaCommand> = {
 };
 
 /** People are not asked about what an allowance, or a quick colleague, has already decided. */
+function isOvertaken({ approvals }: WithChannels, notice: Notice): boolean {
+  if (notice.type !== 'approval.requested' && notice.type !== 'approval.second_needed')
+    return false;
+  const approval = approvals.open.get(notice.approvalId);
+  if (approval?.status !== 'pending') return true;
+  // A member's own write comes with its first approval, whose notice says it all.
+  return notice.type === 'approval.requested' && approval.voterId !== undefined;
+}
+
 function stillListening(state: WithChannels, { notice, channelIds }: Owed): string[] {
-  const isDecided =
-    notice.type === 'approval.requested' &&
-    state.approvals.open.get(notice.approvalId)?.status !== 'pending';
+  const isDecided = isOvertaken(state, notice);
   return channelIds.filter((id) => {
     const channel = findChannel(state, id);
     return channel && (!isDecided || isForPrograms(channel.kind));

@@ -38,6 +38,8 @@ export function newsOf(earlier: Earlier, event: Recorded<Watched>): News | undef
       return { type: 'approval.reminder', approvalId: data.approvalId };
     case 'ApprovalEdited':
       return { type: 'approval.edited', approvalId: data.approvalId };
+    case 'ApprovalVoted':
+      return { type: 'approval.second_needed', approvalId: data.approvalId };
     case 'ApprovalGranted':
       return { type: 'approval.approved', approvalId: data.approvalId };
     case 'ExecutionUnconfirmed': {

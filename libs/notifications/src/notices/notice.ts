@@ -15,6 +15,7 @@ export type Topic = (typeof TOPICS)[number];
 /** Those without a topic cannot be chosen, or turned off. */
 export const TOPIC_OF = {
   'approval.requested': 'approvals',
+  'approval.second_needed': 'approvals',
   'approval.reminder': 'reminders',
   'approval.edited': 'decisions',
   'approval.approved': 'decisions',
@@ -44,8 +45,10 @@ export type Loosening =
       readonly dailyCap: Money;
       readonly maxStepPercent: number;
     }
+  | { readonly code: 'one_approver_up_to'; readonly limit: Money }
+  | { readonly code: 'cuts_unasked'; readonly maxPerDay: number }
   | { readonly code: 'waiting_longer'; readonly seconds: number }
-  | { readonly code: 'freeze_lifted' | 'second_factor_optional' }
+  | { readonly code: 'freeze_lifted' | 'second_factor_optional' | 'two_approvers_ended' }
   | {
       readonly code: 'tool_loosened';
       readonly tool: string;
@@ -76,8 +79,10 @@ export type Notice = News & {
   readonly atMs: number;
 };
 
+const CARDS = ['approval.requested', 'approval.second_needed', 'approval.reminder'] as const;
+
 /** It asks for a decision. */
 export const isCard = <Some extends News>(
   news: Some,
-): news is Some & { type: 'approval.requested' | 'approval.reminder'; approvalId: string } =>
-  news.type === 'approval.requested' || news.type === 'approval.reminder';
+): news is Some & { type: (typeof CARDS)[number]; approvalId: string } =>
+  CARDS.some((type) => type === news.type);

@@ -80,7 +80,7 @@ export class RestoreController {
         createdAt: toTimestamp(key.createdAtMs),
       })),
       members: members.sort((a, b) => (a.email ?? a.id).localeCompare(b.email ?? b.id)),
-      hasAllowances: policy.allowances.length > 0,
+      hasAllowances: policy.allowances.length > 0 || policy.unaskedCuts !== undefined,
     };
   }
 

@@ -61,8 +61,8 @@ export const review = (
       unknownIn('keepKeyIds', keepKeyIds, keys) ?? unknownIn('keepMemberIds', keepMemberIds, roles);
     if (refusal) return refuse(refusal);
     const removed = [...roles.deleteAll([ownerId, ...keepMemberIds]).keys()];
-    const { isFrozen: _, ...policy } = state.policy;
-    const dropsAllowances = !keepAllowances && policy.allowances.length > 0;
+    const { isFrozen: _, unaskedCuts, ...policy } = state.policy;
+    const dropsAllowances = !keepAllowances && (policy.allowances.length > 0 || unaskedCuts);
     return answer(
       removed,
       ...[...keys.deleteAll(keepKeyIds).keys()].map((keyId) => event('KeyRevoked', { keyId })),

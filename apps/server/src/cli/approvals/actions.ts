@@ -87,7 +87,10 @@ export async function approve(desk: Desk, id: string, options: ApproveOptions): 
   const seen = await openToDecide(desk, id, options);
   await confirm(desk, seen, `Approve version ${seen.version}?`);
   const approval = await approveAndFollow(desk, seen, options.wait);
-  if (['succeeded', 'approved', 'executing'].includes(approval.status) && !isPartial(approval)) {
+  if (
+    ['succeeded', 'pending', 'approved', 'executing'].includes(approval.status) &&
+    !isPartial(approval)
+  ) {
     return report(desk, approval);
   }
   if (desk.options.json) printJson(approval);

@@ -97,7 +97,10 @@ function editFacts({ edits, args, originalArgs = {} }: ApprovalView): Fact[] {
 
 function standingFacts(approval: ApprovalView, nowMs: number): Fact[] {
   const isPending = approval.status === 'pending';
+  const { votes } = approval;
+  const voters = votes?.memberIds.map((id) => `, by member ${shortId({ id })}`).join('');
   return [
+    ['Approvals', votes && `${votes.given} of ${votes.needed}${voters}. ${votes.because}`],
     ['Time left', timeLeft(approval, nowMs)],
     ['Held up', isPending && approval.heldBecause],
     ['Outcome', !isPending && outcomeText(approval)],
@@ -122,6 +125,7 @@ export function card(approval: ApprovalView, width: number, nowMs: number): stri
     ['Asks because', approval.asksBecause],
     ['Asked by', `${key ? `key ${quoted(key.name)}` : 'a member'}, with ${approval.tool}`],
     ...editFacts(approval),
+    ['First of two', decision?.coApproverId && `member ${shortId({ id: decision.coApproverId })}`],
     [
       'Decided',
       decision &&

@@ -8,7 +8,9 @@ export function outcomeText(approval: ApprovalView): string {
   const detail = approval.result?.message ?? '';
   switch (approval.status) {
     case 'pending':
-      return 'It waits for a decision.';
+      return approval.votes?.given
+        ? 'It has 1 of 2 approvals, and waits for a second person.'
+        : 'It waits for a decision.';
     case 'approved':
     case 'executing':
       return `It is approved, and the server will make the change by itself. ${approval.heldBecause ?? ''}`;

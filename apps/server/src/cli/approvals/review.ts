@@ -77,6 +77,11 @@ export async function review(desk: Desk, first: ApprovalView): Promise<ApprovalV
       );
       if (!decided) return shown;
       approval = decided;
+      // The first of two approvals: the rest is up to someone else.
+      if (decided.status === 'pending' && decided.votes?.given && decided !== shown) {
+        shown = decided;
+        break;
+      }
     } catch (error) {
       if (!(error instanceof RequestError) || error.status === 401) throw error;
       warn(error.message);

@@ -6,8 +6,9 @@ import { RequestError } from './session.js';
 
 const POLL_MS = 1_000;
 
-/** An edit by someone else, or an outcome that turns unknown, is news again. */
-const newsKey = ({ id, status, version }: ApprovalView): string => `${id} ${status} ${version}`;
+/** An edit or a first approval by someone else, or an outcome that turns unknown, is news again. */
+const newsKey = ({ id, status, version, votes }: ApprovalView): string =>
+  `${id} ${status} ${version} ${votes?.memberIds.join() ?? ''}`;
 
 /** Announces, oldest first, what needs a person and is not among `announced`, and updates that. */
 async function announceNews(desk: Desk, announced: Set<string>): Promise<void> {

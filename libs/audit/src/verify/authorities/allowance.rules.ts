@@ -11,6 +11,15 @@ import {
 import type { Authority, Case, Grant } from './authority.js';
 import { RollingSum } from './rolling-sum.rules.js';
 
+export function whyNeverUnasked({ approval, known, atMs }: Case): string | undefined {
+  const key = known.access.keys.get(approval.keyId ?? '');
+  if (!key) return "it is a member's own write";
+  if (atMs >= (key.expiresAtMs ?? Infinity)) return 'its key had expired';
+  return approval.proposal.allowable ? undefined : 'a write of its kind always asks';
+}
+
+const spenderOf = ({ proposal }: Approval): string => proposal.spender ?? proposal.lane;
+
 /** The policy's allowance, by the verifier's own count of what it has been used for. */
 export class AllowanceAuthority implements Authority {
   readonly name = 'allowance';
@@ -19,6 +28,7 @@ export class AllowanceAuthority implements Authority {
   private readonly countedAtMs = new Map<string, number>();
   private drifts = emptyWindow<{ from: string; to: string }>(30 * DAY_MS);
   private objections = emptyWindow<true>(7 * DAY_MS);
+  private cutSpenders = emptyWindow<true>(7 * DAY_MS);
   private weekRestarts = emptyWindow<true>(7 * DAY_MS);
 
   isNamedBy({ data }: Grant): boolean {
@@ -26,14 +36,16 @@ export class AllowanceAuthority implements Authority {
   }
 
   faultIn(write: Case): string | undefined {
-    const reason = this.whyNotCovered(write);
+    const reason = whyNeverUnasked(write) ?? this.whyNotCovered(write);
     return reason && `was not covered by an allowance: ${reason}`;
   }
 
   see(event: Recorded, approval: Approval | undefined): void {
     if (!approval || !isApprovalEvent(event)) return;
     const { type, data, atMs } = event;
-    if (type === 'ApprovalGranted' && this.isNamedBy(event)) {
+    if (type === 'ApprovalGranted' && data.asCut) {
+      this.cutSpenders = remember(this.cutSpenders, spenderOf(approval), true, atMs);
+    } else if (type === 'ApprovalGranted' && this.isNamedBy(event)) {
       this.countedAtMs.set(approval.id, atMs);
       this.count(approval, atMs, 1n);
     }
@@ -49,12 +61,15 @@ export class AllowanceAuthority implements Authority {
     this.countedAtMs.delete(approval.id);
   }
 
+  whyObjected({ proposal }: Approval, atMs: number): string | undefined {
+    return proposal.targets.some((target) => recall(this.objections, target, atMs))
+      ? 'a person rejected or edited a write to its target in the week before'
+      : undefined;
+  }
+
   private whyNotCovered({ approval, known, atMs }: Case): string | undefined {
-    const { allowable, targets, steps, preview } = approval.proposal;
-    const key = known.access.keys.get(approval.keyId ?? '');
-    if (!key) return "it is a member's own write";
-    if (atMs >= (key.expiresAtMs ?? Infinity)) return 'its key had expired';
-    if (!allowable || !preview.exposure) return 'a write of its kind always asks';
+    const { isCut, steps, preview } = approval.proposal;
+    if (!preview.exposure) return 'a write of its kind always asks';
     const { amount, currency } = preview.exposure;
     const terms = known.policy.allowances.find((each) => each.currency === currency);
     if (!terms) return `the policy had none in ${currency}`;
@@ -67,8 +82,10 @@ export class AllowanceAuthority implements Authority {
     if (this.used(currency).at(atMs) + (isCounted ? 0n : micros) > toMicros(terms.dailyCap)) {
       return `it goes over the daily cap of ${terms.dailyCap} ${currency}`;
     }
-    if (targets.some((target) => recall(this.objections, target, atMs))) {
-      return 'a person rejected or edited a write to its target in the week before';
+    const objection = this.whyObjected(approval, atMs);
+    if (objection) return objection;
+    if (!isCut && recall(this.cutSpenders, spenderOf(approval), atMs)) {
+      return 'it is a rise where a cut ran unasked in the week before';
     }
     if (steps.some((step) => this.isTooFar(step, terms.maxStepPercent, atMs))) {
       return `it moves a value more than ${terms.maxStepPercent}% from its baseline`;

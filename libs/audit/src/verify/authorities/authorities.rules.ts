@@ -1,5 +1,6 @@
 import { AllowanceAuthority } from './allowance.rules.js';
 import type { Authority } from './authority.js';
+import { CutsAuthority } from './cuts.rules.js';
 import { PERSON } from './person.rules.js';
 import { ToolRulesAuthority } from './tool-rules.rules.js';
 
@@ -7,8 +8,7 @@ import { ToolRulesAuthority } from './tool-rules.rules.js';
  * A grant rests on the first of these that it names. Put a new kind before the more general one
  * that would otherwise take its grants, and refuse them.
  */
-export const newAuthorities = (): Authority[] => [
-  PERSON,
-  new ToolRulesAuthority(),
-  new AllowanceAuthority(),
-];
+export function newAuthorities(): Authority[] {
+  const allowance = new AllowanceAuthority();
+  return [PERSON, new ToolRulesAuthority(), new CutsAuthority(allowance), allowance];
+}

@@ -1,0 +1,63 @@
+import { type Approval, isApprovalEvent } from '#libs/gate';
+import { lacking, memberMay } from '#libs/identity';
+import { type Recorded, toMicros } from '#libs/kernel';
+import type { Case } from './authorities/authority.js';
+import type { Known } from './known.rules.js';
+
+function takesTwo({ policy: { twoApprovers = [] } }: Known, { proposal }: Approval): boolean {
+  const { exposure } = proposal.preview;
+  const isWithin = ({ currency, above }: (typeof twoApprovers)[number]): boolean =>
+    exposure?.currency === currency && toMicros(exposure.amount) <= toMicros(above);
+  return twoApprovers.length > 0 && !twoApprovers.some(isWithin);
+}
+
+/** The rule of two approvers. It binds a write whatever else allows it, so it is no `Authority`. */
+export class Votes {
+  /** Of each open approval's present version. */
+  private readonly votersByApproval = new Map<string, Set<string>>();
+
+  constructor(private readonly known: Known) {}
+
+  faultInVote(
+    approval: Approval,
+    { actor, data }: Recorded<{ type: string; data: { memberId: string; version: number } }>,
+  ): string | undefined {
+    if (approval.status !== 'pending') return `is voted on while ${approval.status}`;
+    if (data.version !== approval.version) {
+      return `is voted on at version ${data.version}, but was at version ${approval.version}`;
+    }
+    const isOwn = actor.type === 'member' && actor.id === data.memberId;
+    return isOwn && !lacking(this.known, actor, 'decide')
+      ? undefined
+      : `has a vote in the name of ${data.memberId} that no member with the right to decide cast`;
+  }
+
+  /** Asked at the grant, and again at each sending. */
+  faultIn({ approval, grant: { data } }: Case): string | undefined {
+    const { memberId, coApproverId, under } = data;
+    if (coApproverId === undefined) {
+      return takesTwo(this.known, approval)
+        ? 'lacks the two approvers that the policy asked for'
+        : undefined;
+    }
+    if (memberId === null || memberId === coApproverId) return 'counts one person as two approvers';
+    // A grant under an earlier decision is held to that decision's approvers.
+    if (under === undefined && !this.votersByApproval.get(approval.id)?.has(coApproverId)) {
+      return `names ${coApproverId} as its first approver, who did not approve that version`;
+    }
+    return memberMay(this.known.access, coApproverId, 'decide')
+      ? undefined
+      : `rests on ${coApproverId}, who was not a member with the right to decide`;
+  }
+
+  see(event: Recorded): void {
+    if (!isApprovalEvent(event)) return;
+    const { type, data } = event;
+    if (type === 'ApprovalVoted') {
+      const voters = this.votersByApproval.get(data.approvalId) ?? new Set();
+      this.votersByApproval.set(data.approvalId, voters.add(data.memberId));
+    } else if (type === 'ApprovalEdited' || type === 'ApprovalEnded') {
+      this.votersByApproval.delete(data.approvalId);
+    }
+  }
+}

@@ -1,0 +1,42 @@
+import { memberMay } from '#libs/identity';
+import { type Sentence, toMicros } from '#libs/kernel';
+import type { ApprovalEvent } from '../approvals/approval.events.js';
+import type { Approval } from '../approvals/approval.rules.js';
+import { say } from '../gate.sentences.js';
+import type { GateState } from '../gate.state.js';
+import type { Policy } from './policy.slice.js';
+
+type Write = Pick<Approval, 'proposal'>;
+
+/** Why one person's approval is not enough. What cannot be compared with a limit counts as above it. */
+export function whyTwo({ twoApprovers }: Policy, { proposal }: Write): Sentence | undefined {
+  if (!twoApprovers) return undefined;
+  const { exposure } = proposal.preview;
+  if (!exposure) return say('two_for_unknown');
+  const { amount, currency } = exposure;
+  const limit = twoApprovers.find((each) => each.currency === currency);
+  if (!limit) return say('two_for_currency', { currency });
+  return toMicros(amount) > toMicros(limit.above)
+    ? say('two_above', { limit: { amount: limit.above, currency } })
+    : undefined;
+}
+
+export const hasTwoApprovers = ({ access }: GateState): boolean =>
+  access.roles.count((_, id) => memberMay(access, id, 'decide')) >= 2;
+
+/** Whoever gave the first of two approvals, for as long as they may still give one. */
+export const voterOn = ({ access }: GateState, { voterId }: Approval): string | undefined =>
+  voterId !== undefined && memberMay(access, voterId, 'decide') ? voterId : undefined;
+
+/** What a member's approval comes to: a grant, or the first of two. `voterId` is someone else. */
+export function consentOf(
+  { policy }: GateState,
+  write: Write,
+  data: { readonly approvalId: string; readonly memberId: string; readonly version: number },
+  voterId?: string,
+): ApprovalEvent {
+  if (!whyTwo(policy, write)) return { type: 'ApprovalGranted', data };
+  return voterId === undefined
+    ? { type: 'ApprovalVoted', data }
+    : { type: 'ApprovalGranted', data: { ...data, coApproverId: voterId } };
+}
