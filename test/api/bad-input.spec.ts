@@ -83,6 +83,10 @@ beforeAll(async () => {
     'PATCH /v1/clients/{id}': { label: 'Tea' },
     'PATCH /v1/members/{id}': { role: 'viewer' },
     'POST /v1/restore/review': { keepKeyIds: [], keepMemberIds: [], keepAllowances: true },
+    'POST /v1/policy/replay': {
+      twoApprovers: [{ currency: 'USD', above: '1' }],
+      unaskedCuts: { maxPerDay: 1 },
+    },
     'PUT /v1/policy': { allowances: [{ currency: 'USD', threshold: '1', dailyCap: '2' }] },
     'POST /v1/approvals/{id}/approve': { version: 1 },
     'POST /v1/approvals/{id}/reject': { version: 1, reason: 'Too much' },

@@ -124,6 +124,7 @@ it('describes the real request and reply of every REST route', async () => {
   await call(anyone, 'GET /v1/balance', {}, 401);
 
   const allowances = [{ currency: 'USD', threshold: '1', dailyCap: '2' }];
+  await call(owner, 'POST /v1/policy/replay', { body: { allowances } });
   await call(owner, 'PUT /v1/policy', { body: { allowances } });
   await call(owner, 'PUT /v1/low-balance', { body: { threshold: '2' } });
   await call(owner, 'PUT /v1/keys/{id}/fee-cap', { id: key.id, body: { dailyFeeCap: '5' } });

@@ -97,6 +97,23 @@ export class History {
     return this.step('ApprovalGranted', id, { memberId, version }, actor);
   }
 
+  policy(terms: object) {
+    return this.add('PolicySet', { approvalTtlSeconds: 86_400, allowances: [], ...terms });
+  }
+
+  vote(id: string, memberId = 'approver', actor = member(memberId)) {
+    return this.step('ApprovalVoted', id, { memberId, version: 1 }, actor);
+  }
+
+  second(id: string, coApproverId = 'approver', version = 1) {
+    return this.step('ApprovalGranted', id, { memberId: 'owner', coApproverId, version }, OWNER);
+  }
+
+  cut(id: string, proposal: object = proposalOf(50), data: object = {}) {
+    const grant = { memberId: null, version: 1, asCut: true };
+    return this.request(id, proposal, data).step('ApprovalGranted', id, grant, AGENT);
+  }
+
   claim(id: string) {
     return this.step('ExecutionClaimed', id, { claimId: 'claim' });
   }

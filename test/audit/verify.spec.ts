@@ -7,6 +7,7 @@ import { fingerprintOf } from '../../libs/audit/src/format/head.js';
 import { BEFORE_ANYTHING, replayEvent } from '../../libs/audit/src/history/fold.rules.js';
 import { Replay } from '../../libs/audit/src/verify/replay.js';
 import { whyAsk } from '../../libs/gate/src/policy/allowance.rules.js';
+import { allowance } from '../support/dials.js';
 import { AGENT, History, member, newKey, OWNER, proposalOf, SYSTEM, verify } from './history.js';
 
 const usd = (amount: string) => ({ amount, currency: 'USD' });
@@ -15,6 +16,13 @@ const honest = () => new History().write('a', 'approver').allow().write('b', nul
 const RUN = { runId: 'run', keyId: 'key', memberId: 'owner', callId: 'call' };
 const calling = (history: History) =>
   history.add('RunStarted', RUN).add('RunToolCalled', { ...RUN, runRevision: 0 });
+
+const TWO = { twoApprovers: [{ currency: 'USD', above: '9.99' }] };
+const CUTS = { unaskedCuts: { maxPerDay: 1 } };
+const showing = (shown: object, amount: number) => {
+  const proposal = proposalOf(amount);
+  return { ...proposal, preview: { ...proposal.preview, ...shown } };
+};
 
 describe('a file that was touched', () => {
   const file = honest().file();
@@ -192,6 +200,71 @@ describe('a forged history, well chained and signed', () => {
       (h) => unasked(h.allow().write('a', null, restarting(101, 100)), restarting(102, 101)),
     ],
     ['its key had expired', (h) => unasked(h.allow().key('key', { expiresAtMs: h.nowMs }))],
+    ['lacks the two approvers', (h) => asked(h.policy(TWO)).grant('a')],
+    ['lacks the two approvers', (h) => claimed(h).policy(TWO).send('a')],
+    [
+      'lacks the two approvers',
+      (h) => unasked(h.policy({ ...TWO, ...allowance({ maxStepPercent: 20 }) })),
+    ],
+    ['lacks the two approvers', (h) => h.policy({ ...TWO, ...CUTS }).cut('a')],
+    [
+      'lacks the two approvers',
+      (h) => asked(h.policy({ twoApprovers: [{ currency: 'EUR', above: '99' }] })).grant('a'),
+    ],
+    [
+      'lacks the two approvers',
+      (h) =>
+        h
+          .policy(TWO)
+          .request('a', showing({ exposure: null }, 101))
+          .grant('a'),
+    ],
+    ['counts one person as two', (h) => asked(h).vote('a', 'owner').second('a', 'owner')],
+    ['did not approve that version', (h) => asked(h).second('a')],
+    [
+      'did not approve that version',
+      (h) => asked(h).vote('a').edit('a').second('a', 'approver', 2),
+    ],
+    ['is voted on at version 1', (h) => asked(h).edit('a').vote('a')],
+    ['has a vote in the name of viewer', (h) => asked(h).vote('a', 'viewer')],
+    ['has a vote in the name of approver', (h) => asked(h).vote('a', 'approver', OWNER)],
+    ['is executed without', (h) => asked(h).vote('a').claim('a')],
+    [
+      'rests on approver',
+      (h) =>
+        asked(h)
+          .vote('a')
+          .second('a')
+          .claim('a')
+          .add('MemberRemoved', { memberId: 'approver' })
+          .send('a'),
+    ],
+    ['did not let cuts run', (h) => h.allow().cut('a')],
+    ['did not let cuts run', (h) => h.policy(CUTS).cut('a').claim('a').allow().send('a')],
+    [
+      'more than pause or lower',
+      (h) => h.policy(CUTS).cut('a', { ...proposalOf(101), isCut: true }),
+    ],
+    [
+      'over the 1 allowed',
+      (h) =>
+        h
+          .policy(CUTS)
+          .cut('a')
+          .wait(DAY_MS - 1)
+          .cut('b'),
+    ],
+    [
+      'as a cut: a person rejected',
+      (h) => asked(h.policy(CUTS)).end('a', 'rejected', OWNER).cut('b'),
+    ],
+    [
+      'as a cut: a write of its kind',
+      (h) => h.policy(CUTS).cut('a', { ...proposalOf(50), lanes: ['dial'] }),
+    ],
+    ["as a cut: it restarts a budget's week", (h) => h.policy(CUTS).cut('a', restarting(50, 100))],
+    ['its budget is shared', (h) => h.policy(CUTS).cut('a', showing({ alsoAffects: [{}] }, 50))],
+    ['a rise where a cut ran', (h) => unasked(h.policy(CUTS).cut('a').allow())],
     ['"manage_policy"', (h) => h.allow({}, AGENT)],
     ['"manage_policy"', (h) => h.allow({}, member('approver'))],
     ['"unfreeze"', (h) => h.add('FreezeSet').add('FreezeLifted', {}, SYSTEM)],
@@ -259,7 +332,7 @@ describe('an honest history', () => {
       spent: usd('2.00'),
       reserved: usd('0.50'),
       available: usd('-1.50'),
-      sent: { person: 1, rule: 0, allowance: 1 },
+      sent: { person: 1, rule: 0, cut: 0, allowance: 1 },
       restores: 0,
       settledAfterRestore: 0,
     });

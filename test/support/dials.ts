@@ -92,6 +92,7 @@ export function proposeDial(args: DialArgs, before: string) {
     basis: before,
     plan: args,
     allowable: true,
+    isCut: change < 0n,
     steps: [
       { target: dial, beforeMicros: `${toMicros(before)}`, afterMicros: `${toMicros(amount)}` },
     ],

@@ -27,6 +27,7 @@ import { OwnTools } from './own-tools/own-tool.js';
 import { ownToolsSlice } from './own-tools/own-tools.slice.js';
 import { PolicyController } from './policy/policy.controller.js';
 import { policySlice } from './policy/policy.slice.js';
+import { PolicyReplays } from './policy/replay/policy-replays.js';
 import { ToolCatalog } from './tools/tool-catalog.js';
 import { ToolsController } from './tools/tools.controller.js';
 
@@ -50,6 +51,7 @@ export const gateSagas = [executionSaga, reconciliationSaga, expirySaga, abandon
     Inbox,
     StepIndex,
     EditDrafts,
+    PolicyReplays,
     WriteCalls,
     UnpaidCallLimits,
     Whitelist,

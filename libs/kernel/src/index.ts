@@ -5,6 +5,7 @@ export * from './money.js';
 export * from './page.js';
 export * from './permission.js';
 export * from './refusal.js';
+export * from './rolling-sum.js';
 export * from './sentence.js';
 export * from './text.js';
 export * from './time.js';

@@ -1957,6 +1957,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/policy/replay": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * See what a policy would have done in the last 30 days. It stores nothing
+         * @description Access: `manage_policy`.
+         */
+        post: operations["PolicyController_replay"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/prices": {
         parameters: {
             query?: never;
@@ -2547,7 +2567,7 @@ export interface components {
              * @description How the call ended, or what was decided.
              * @enum {string}
              */
-            status: "running" | "completed" | "failed" | "refused" | "proposed" | "repeated" | "approved" | "edited" | "rejected" | "settled" | "frozen" | "unfrozen" | "policy_set";
+            status: "running" | "completed" | "failed" | "refused" | "proposed" | "repeated" | "approved" | "voted" | "edited" | "rejected" | "settled" | "frozen" | "unfrozen" | "policy_set";
             tool: string | null;
         };
         AdAccount: {
@@ -2579,10 +2599,14 @@ export interface components {
             /** Format: date-time */
             createdAt: string;
             decision?: {
+                /** @description It ran under the policy's `unaskedCuts`. */
+                asCut?: boolean;
                 /** Format: date-time */
                 at: string;
                 /** @enum {string} */
                 by: "member" | "allowance";
+                /** @description The first of two approvers. */
+                coApproverId?: string;
                 memberId: string | null;
                 /** @enum {string} */
                 outcome: "approved" | "rejected";
@@ -2631,6 +2655,15 @@ export interface components {
             tool: string;
             url: string;
             version: number;
+            /** @description While it is pending, if two people must approve it. */
+            votes?: {
+                because: string;
+                becauseCode: components["schemas"]["SentenceCode"];
+                given: number;
+                /** @description Whose approval counts so far. */
+                memberIds: string[];
+                needed: number;
+            };
         };
         ApprovalStep: {
             actor: {
@@ -2654,7 +2687,7 @@ export interface components {
             /** @enum {string} */
             status?: "succeeded" | "failed" | "stale" | "rejected" | "expired" | "cancelled" | "unknown";
             /** @enum {string} */
-            type: "requested" | "edited" | "approved" | "sending" | "deferred" | "unconfirmed" | "ended";
+            type: "requested" | "edited" | "voted" | "approved" | "sending" | "deferred" | "unconfirmed" | "ended";
             /** @description The one that was approved. */
             version?: number;
         };
@@ -2812,7 +2845,7 @@ export interface components {
             /** @enum {string} */
             status: "queued" | "sent" | "merged" | "skipped" | "failed";
             /** @enum {string} */
-            type: "approval.requested" | "approval.reminder" | "approval.edited" | "approval.approved" | "approval.rejected" | "approval.succeeded" | "approval.expired" | "approval.cancelled" | "approval.failed" | "approval.stale" | "approval.unknown" | "approval.partly_applied" | "balance.low" | "connection.needs_renewal" | "policy.loosened" | "workspace.restored" | "channel.test" | "card.updated";
+            type: "approval.requested" | "approval.second_needed" | "approval.reminder" | "approval.edited" | "approval.approved" | "approval.rejected" | "approval.succeeded" | "approval.expired" | "approval.cancelled" | "approval.failed" | "approval.stale" | "approval.unknown" | "approval.partly_applied" | "balance.low" | "connection.needs_renewal" | "policy.loosened" | "workspace.restored" | "channel.test" | "card.updated";
         };
         /** @description An OAuth client. */
         KeyClient: {
@@ -2906,9 +2939,46 @@ export interface components {
                     threshold: string;
                 }[];
                 approvalTtlSeconds: number;
+                twoApprovers?: {
+                    above: string;
+                    currency: string;
+                }[];
+                unaskedCuts?: {
+                    maxPerDay: number;
+                };
             };
             /** @description Of the last event by then. */
             revision: number;
+        };
+        PolicyReplay: {
+            /** @description Agents' writes that waited for a person. */
+            askedInFact: number;
+            /** @description There were too many, so `since` is less than 30 days ago. */
+            isPartial: boolean;
+            /** @description Those among `unasked` that a person rejected or edited. */
+            objected: {
+                count: number;
+                /** @description The newest few. */
+                items: components["schemas"]["ReplayedWrite"][];
+            };
+            /** @description The difference. It is negative if the policy asks more often. */
+            saved: number;
+            /** Format: date-time */
+            since: string;
+            /** @description They would have needed two people. */
+            twoApprovers: {
+                count: number;
+                /** @description The newest few. */
+                items: components["schemas"]["ReplayedWrite"][];
+            };
+            /** @description They would have run unasked. */
+            unasked: {
+                count: number;
+                /** @description The newest few. */
+                items: components["schemas"]["ReplayedWrite"][];
+            };
+            wouldAsk: number;
+            writes: number;
         };
         Preview: {
             after?: string | {
@@ -3080,6 +3150,13 @@ export interface components {
                     /** @description "console", "cli", "rest" or a chat channel, if recorded. */
                     via: string | null;
                 } | null;
+                twoApprovers?: {
+                    above: string;
+                    currency: string;
+                }[];
+                unaskedCuts?: {
+                    maxPerDay: number;
+                };
             };
             proposal: {
                 actor: {
@@ -3133,6 +3210,63 @@ export interface components {
             /** @enum {string} */
             status: "pending" | "approved" | "executing" | "unknown" | "succeeded" | "failed" | "stale" | "rejected" | "expired" | "cancelled";
             stream: string;
+            tool: string;
+            /** @description Each first of two approvals, counted in the end or not. */
+            votes: {
+                actor: {
+                    id?: string;
+                    /** @description A key's name, or a present member's e-mail address. */
+                    name?: string;
+                    /** @enum {string} */
+                    type: "member" | "key" | "system" | "operator";
+                };
+                /** Format: date-time */
+                at: string;
+                revision: number;
+                version: number;
+                /** @description "console", "cli", "rest" or a chat channel, if recorded. */
+                via: string | null;
+            }[];
+        };
+        ReplayedWrite: {
+            /** Format: date-time */
+            at: string;
+            /** @description As first asked for. Null if there are several. */
+            change: {
+                after: string | {
+                    amount: string;
+                    currency: string;
+                    period?: string;
+                } | (null);
+                before: string | {
+                    amount: string;
+                    currency: string;
+                    period?: string;
+                } | (null);
+                /** @description Such as "budget", "status" or "bid". */
+                field: string;
+                /** @description Its place in the arguments' list. One keyword id can be in several groups. */
+                row?: number;
+                subject: {
+                    id: string;
+                    /** @description Such as "platform", "account" or "campaign". */
+                    kind: string;
+                    name: string;
+                };
+            } | null;
+            /** @description The daily spend that the write puts at stake. */
+            exposure: components["schemas"]["Money"] | null;
+            id: string;
+            /** @enum {string} */
+            inFact: "rejected" | "edited" | "approved" | "unasked" | "undecided";
+            /** @description Where the change happens, outermost first. */
+            subjects: {
+                id: string;
+                /** @description Such as "platform", "account" or "campaign". */
+                kind: string;
+                name: string;
+            }[];
+            summary: string;
             tool: string;
         };
         Run: {
@@ -3643,7 +3777,7 @@ export interface operations {
                 limit?: number;
                 /** @description Words that must all be in the tool, key's name, campaign, reason or arguments. */
                 search?: string;
-                status?: "running" | "completed" | "failed" | "refused" | "proposed" | "repeated" | "approved" | "edited" | "rejected" | "settled" | "frozen" | "unfrozen" | "policy_set";
+                status?: "running" | "completed" | "failed" | "refused" | "proposed" | "repeated" | "approved" | "voted" | "edited" | "rejected" | "settled" | "frozen" | "unfrozen" | "policy_set";
                 /** @description Not included. */
                 to?: string;
                 tool?: string;
@@ -7419,6 +7553,13 @@ export interface operations {
                             threshold: string;
                         }[];
                         approvalTtlSeconds: number;
+                        twoApprovers?: {
+                            above: string;
+                            currency: string;
+                        }[];
+                        unaskedCuts?: {
+                            maxPerDay: number;
+                        };
                     };
                 };
             };
@@ -7454,6 +7595,17 @@ export interface operations {
                     }[];
                     /** @default 86400 */
                     approvalTtlSeconds?: number;
+                    /** @description With any entry, other currencies and unknown exposures take two people as well. Left out, the rule stays as it is; [] ends it. */
+                    twoApprovers?: {
+                        /** @description The most exposure that one person may approve alone. */
+                        above: string;
+                        currency: string;
+                    }[];
+                    /** @description Lets this many pauses and cuts run unasked in 24 hours. Left out, it is off. */
+                    unaskedCuts?: {
+                        /** @default 5 */
+                        maxPerDay?: number;
+                    };
                 };
             };
         };
@@ -7472,7 +7624,70 @@ export interface operations {
                             threshold: string;
                         }[];
                         approvalTtlSeconds: number;
+                        twoApprovers?: {
+                            above: string;
+                            currency: string;
+                        }[];
+                        unaskedCuts?: {
+                            maxPerDay: number;
+                        };
                     };
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    PolicyController_replay: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    allowances?: {
+                        currency: string;
+                        /** @description The most that unasked exposure may add up to in 24 hours. */
+                        dailyCap: string;
+                        /** @default 20 */
+                        maxStepPercent?: number;
+                        /** @description The most exposure that one write may have. */
+                        threshold: string;
+                    }[];
+                    /** @default 86400 */
+                    approvalTtlSeconds?: number;
+                    /** @description With any entry, other currencies and unknown exposures take two people as well. Left out, the rule stays as it is; [] ends it. */
+                    twoApprovers?: {
+                        /** @description The most exposure that one person may approve alone. */
+                        above: string;
+                        currency: string;
+                    }[];
+                    /** @description Lets this many pauses and cuts run unasked in 24 hours. Left out, it is off. */
+                    unaskedCuts?: {
+                        /** @default 5 */
+                        maxPerDay?: number;
+                    };
+                };
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PolicyReplay"];
                 };
             };
             /** @description Refused */

@@ -1,19 +1,25 @@
-import { Body, Controller, Delete, Get, Put } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Post, Put } from '@nestjs/common';
 import { z } from 'zod';
 import { Endpoint } from '#libs/http';
 import { CurrentCaller } from '#libs/identity';
+import { orThrow } from '#libs/kernel';
 import { type Caller, Tenants } from '#libs/tenant';
 import type { GateState } from '../gate.state.js';
 import { setFreeze, setPolicy } from './policy.rules.js';
 import { policySchema, policyView, storedPolicySchema } from './policy.schema.js';
 import type { Policy } from './policy.slice.js';
+import { PolicyReplays } from './replay/policy-replays.js';
+import { type PolicyReplay, replaySchema } from './replay/replay.schema.js';
 
 const freezeSchema = z.object({ frozen: z.boolean() });
 type Freeze = z.infer<typeof freezeSchema>;
 
 @Controller('v1')
 export class PolicyController {
-  constructor(private readonly tenants: Tenants<GateState>) {}
+  constructor(
+    private readonly tenants: Tenants<GateState>,
+    private readonly replays: PolicyReplays,
+  ) {}
 
   @Get('policy')
   @Endpoint({ access: 'view', summary: 'The policy in force', response: storedPolicySchema })
@@ -32,6 +38,19 @@ export class PolicyController {
     @Body({ schema: policySchema }) policy: Policy,
   ): Promise<Policy> {
     return this.tenants.command(caller, (state) => setPolicy(state, caller.actor, policy));
+  }
+
+  @Post('policy/replay')
+  @Endpoint({
+    access: 'manage_policy',
+    summary: 'See what a policy would have done in the last 30 days. It stores nothing',
+    response: replaySchema,
+  })
+  async replay(
+    @CurrentCaller() { tenantId }: Caller,
+    @Body({ schema: policySchema }) policy: Policy,
+  ): Promise<PolicyReplay> {
+    return orThrow(await this.replays.replay(tenantId, policy));
   }
 
   @Get('freeze')

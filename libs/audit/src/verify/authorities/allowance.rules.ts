@@ -6,10 +6,10 @@ import {
   recall,
   type Recorded,
   remember,
+  RollingSum,
   toMicros,
 } from '#libs/kernel';
 import type { Authority, Case, Grant } from './authority.js';
-import { RollingSum } from './rolling-sum.rules.js';
 
 export function whyNeverUnasked({ approval, known, atMs }: Case): string | undefined {
   const key = known.access.keys.get(approval.keyId ?? '');

@@ -13,10 +13,10 @@ import {
   recall,
   type Recorded,
   remember,
+  RollingSum,
   toMicros,
 } from '#libs/kernel';
 import type { Authority, Case, Grant } from './authority.js';
-import { RollingSum } from './rolling-sum.rules.js';
 
 type Seen = Recorded<ApprovalEvent | CallEvent | TermsEvent>;
 type Amounts = readonly (readonly [sum: RollingSum, micros: bigint])[];
