@@ -121,6 +121,12 @@ it('describes the real request and reply of every REST route', async () => {
     { id: edited.id, body: { outcome: 'failed' } },
     409,
   );
+  await call(owner, 'POST /v1/approvals/{id}/undo', edited);
+  const until = new Date(Date.now() + 3_600_000).toISOString();
+  const temporary = await agent.result('adjust_budget', { ...campaign.budget('64'), until });
+  await decide('approve', temporary, { version: 1 });
+  await owner.reaches(temporary, 'succeeded');
+  await call(owner, 'POST /v1/approvals/{id}/keep', temporary);
   await call(anyone, 'GET /v1/balance', {}, 401);
 
   const allowances = [{ currency: 'USD', threshold: '1', dailyCap: '2' }];

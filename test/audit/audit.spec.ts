@@ -82,7 +82,7 @@ describe('an export', () => {
         ...(await staged.owner.ok('GET', '/v1/balance')),
         funded: usd('12.50'),
         spent: usd('0.065'),
-        sent: { person: 1, rule: 0, cut: 0, allowance: 1 },
+        sent: { revert: 0, person: 1, rule: 0, cut: 0, allowance: 1 },
       },
     });
   });

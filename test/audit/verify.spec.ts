@@ -136,9 +136,41 @@ describe('a forged history, well chained and signed', () => {
     return { ...proposal, steps: [{ ...proposal.steps[0], restartsWeek: true }] };
   };
 
+  const temporary = (h: History) => {
+    const proposal = proposalOf(150);
+    const revert = { at: new Date(h.nowMs + HOUR_MS).toISOString(), timeZone: 'UTC' };
+    return { ...proposal, preview: { ...proposal.preview, revert } };
+  };
+  const raised = (h: History) => h.write('t', 'approver', temporary(h));
+  const over = (h: History) => raised(h).wait(HOUR_MS);
+  const reverting = (h: History, proposal = proposalOf(100, 150), grant = {}, id = 'r') => {
+    const origin = { kind: 'revert', approvalId: 't' };
+    const write = { tool: 'set_dial', proposal, expiresAtMs: h.nowMs + DAY_MS, origin };
+    return h
+      .step('ApprovalRequested', id, { keyId: null, callId: null, ...write })
+      .step('ApprovalGranted', id, { memberId: 'approver', version: 1, under: 't', ...grant });
+  };
+
   // In each, only the last event is unsound.
   it.each<[string, (h: History) => History]>([
     ['was never requested', (h) => h.send('a')],
+    ['reverts t early', (h) => reverting(raised(h).wait(HOUR_MS - 1))],
+    ['reverts t a second time', (h) => reverting(reverting(over(h)), undefined, {}, 'again')],
+    ['is not the reverse', (h) => reverting(over(h), proposalOf(90, 150))],
+    ['is not the reverse', (h) => reverting(over(h), proposalOf(100, 160))],
+    ['is not the reverse', (h) => reverting(over(h), proposalOf(100, 150, 'other'))],
+    ['names other approvers', (h) => reverting(over(h), undefined, { memberId: 'owner' })],
+    [
+      'is not its revert',
+      (h) => over(h).request('a').step('ApprovalGranted', 'a', { version: 1, under: 't' }),
+    ],
+    ['during a freeze', (h) => reverting(over(h)).claim('r').add('FreezeSet').send('r')],
+    ['rests on approver', (h) => reverting(over(h).add('MemberRemoved', { memberId: 'approver' }))],
+    ['no person approved it', (h) => unasked(h.allow(), temporary(h))],
+    [
+      'is sent after it was to be reverted',
+      (h) => h.request('a', temporary(h)).grant('a').claim('a').wait(HOUR_MS).send('a'),
+    ],
     ['is requested a second time', (h) => asked(asked(h))],
     ['is executed without an approval', (h) => asked(h).claim('a')],
     ['is sent without an approval', (h) => asked(h).send('a')],
@@ -194,7 +226,7 @@ describe('a forged history, well chained and signed', () => {
     ],
     ['more than 20%', (h) => unasked(h.allow().write('a', null), proposalOf(121, 110))],
     ['always asks', (h) => unasked(h.allow(), { ...proposalOf(110), allowable: false })],
-    ['rejected or edited', (h) => unasked(asked(h.allow()).end('a', 'rejected', OWNER))],
+    ['rejected, edited or undid', (h) => unasked(asked(h.allow()).end('a', 'rejected', OWNER))],
     [
       'for the second time',
       (h) => unasked(h.allow().write('a', null, restarting(101, 100)), restarting(102, 101)),
@@ -332,7 +364,7 @@ describe('an honest history', () => {
       spent: usd('2.00'),
       reserved: usd('0.50'),
       available: usd('-1.50'),
-      sent: { person: 1, rule: 0, cut: 0, allowance: 1 },
+      sent: { revert: 0, person: 1, rule: 0, cut: 0, allowance: 1 },
       restores: 0,
       settledAfterRestore: 0,
     });

@@ -32,6 +32,8 @@ test("another tenant's id is 404 on every route that takes one, and changes noth
       ['POST', `/v1/approvals/${id}/approve`, { version: 1 }],
       ['POST', `/v1/approvals/${id}/reject`, { version: 1, reason: 'No' }],
       ['POST', `/v1/approvals/${id}/edit`, { version: 1, args: { amount: '1' } }],
+      ['POST', `/v1/approvals/${id}/undo`],
+      ['POST', `/v1/approvals/${id}/keep`],
       ['POST', `/v1/approvals/${id}/settle`, { outcome: 'failed' }],
     ]),
     ['DELETE', `/v1/keys/${theirs.agent.keyId}`],

@@ -28,18 +28,29 @@ import { ownToolsSlice } from './own-tools/own-tools.slice.js';
 import { PolicyController } from './policy/policy.controller.js';
 import { policySlice } from './policy/policy.slice.js';
 import { PolicyReplays } from './policy/replay/policy-replays.js';
+import { ReversalsController } from './reversals/reversals.controller.js';
+import { ReverseDrafts } from './reversals/reverse-drafts.js';
+import { revertSaga, StartRevertHandler } from './reversals/revert.saga.js';
+import { UndoChangeHandler } from './reversals/undo.handler.js';
 import { ToolCatalog } from './tools/tool-catalog.js';
 import { ToolsController } from './tools/tools.controller.js';
 
 export const gateSlices = [policySlice, ownToolsSlice, callsSlice, approvalsSlice];
 export const gateProjections = [inboxProjection, callsProjection];
-export const gateSagas = [executionSaga, reconciliationSaga, expirySaga, abandonmentSaga];
+export const gateSagas = [
+  executionSaga,
+  reconciliationSaga,
+  expirySaga,
+  revertSaga,
+  abandonmentSaga,
+];
 
 @Module({
   imports: [IdentityModule],
   controllers: [
     ToolsController,
     ApprovalsController,
+    ReversalsController,
     PolicyController,
     CallsController,
     ActivityController,
@@ -59,6 +70,9 @@ export const gateSagas = [executionSaga, reconciliationSaga, expirySaga, abandon
     DecideApprovalHandler,
     EditApprovalHandler,
     WriteAsMemberHandler,
+    ReverseDrafts,
+    UndoChangeHandler,
+    StartRevertHandler,
     ExecuteApprovalHandler,
     ReconcileApprovalHandler,
     EndLapsedApprovalHandler,

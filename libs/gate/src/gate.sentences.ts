@@ -7,6 +7,7 @@ import { sayerOf } from '#libs/kernel';
 export const GATE_SENTENCES = {
   recently_rejected: 'A person rejected a write to this target in the last seven days.',
   recently_edited: 'A person edited a write to this target in the last seven days.',
+  recently_undone: 'A person asked to undo a write to this target in the last seven days.',
   recently_restored: 'Allowances rest for a day after a restore from a backup.',
   always_asks: 'This kind of write always needs a person.',
   no_allowance: 'There is no allowance for {currency}.',
@@ -33,6 +34,24 @@ export const GATE_SENTENCES = {
   rule_way_around: '{argument} has no rule, and could get around one that another argument has.',
   rule_over_threshold: '{argument} is more than the {limit} allowed for one call.',
   rule_over_daily_cap: '{argument} would pass the {limit} allowed in 24 hours.',
+
+  temporary_asks:
+    'A temporary change always needs a person, whose approval also covers its revert.',
+  revert_scheduled:
+    'A temporary change to this target is due to be reverted at {at}. If this one is in force then, a person must decide that revert.',
+  undo_asks: 'An undo is a change of its own, and is made only once it is approved.',
+  revert_frozen:
+    'The temporary change is over, but writes are frozen, so it was not reverted unasked.',
+  revert_approver_gone:
+    'The temporary change is over, but the person who approved it may no longer approve.',
+  revert_restored:
+    'The temporary change is over, but a restore from a backup may have lost a decision to keep it.',
+  revert_stopped: 'The temporary change is over, but its revert did not go through by itself.',
+  changed_since: 'Someone has changed this since. Approving overwrites their change.',
+  amount_changed_since:
+    'Someone has changed "{name}" since, from {left} to {now}. Approving overwrites their change.',
+  values_changed_since:
+    'Someone has changed {count} of these values since. Approving overwrites their changes.',
 
   risk_raised: 'An admin has marked this tool as high-risk since the call was made.',
 

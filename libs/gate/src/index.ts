@@ -39,4 +39,7 @@ export {
 export { termsSet } from './own-tools/terms.rules.js';
 export type { CallEvent } from './calls/call.events.js';
 export { DecideApproval } from './approvals/decide-approval.handler.js';
-export { noReverse } from './reversals/reverse.rules.js';
+export { noReverse, withCautions } from './reversals/reverse.rules.js';
+export { deadlineMsOf } from './reversals/aftermath.rules.js';
+export { aftermathView } from './reversals/aftermath.view.js';
+export { isReversalEvent, type ReversalEvent } from './reversals/reversal.events.js';

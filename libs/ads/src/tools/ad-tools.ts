@@ -16,6 +16,7 @@ import { listCampaigns } from './list-campaigns.tool.js';
 import { listChanges } from './list-changes.tool.js';
 import { manageCampaign } from './manage-campaign.tool.js';
 import type { AccountOpener } from './open-campaign.js';
+import { withUntil } from './temporary.js';
 
 @Injectable()
 export class AdTools {
@@ -38,9 +39,9 @@ export class AdTools {
       getAccountBalance(opener),
       ...analyticsTools(this.surveyor, reports),
       listChanges(executed),
-      manageCampaign(opener),
-      adjustBudget(opener),
-      adjustBid(opener),
+      withUntil(manageCampaign(opener), clock),
+      withUntil(adjustBudget(opener), clock),
+      withUntil(adjustBid(opener), clock),
       createAd(opener),
     ];
   }

@@ -1,4 +1,4 @@
-import type { ExecutedWrites } from '#libs/gate';
+import { aftermathView, type ExecutedWrites, type GateState } from '#libs/gate';
 import { toTimestamp } from '#libs/kernel';
 import type { Plan, RowOutcome } from '../proposals/plan.js';
 
@@ -19,7 +19,7 @@ function landedChanges({ proposal, result }: ExecutedWrite): typeof proposal.pre
   return changes.filter((_, place) => applied.has(rows[place]?.index));
 }
 
-export function changeView(write: ExecutedWrite, sandbox: boolean): object {
+export function changeView(state: object, write: ExecutedWrite, sandbox: boolean): object {
   const { proposal, decision, result } = write;
   const { accountId, change } = proposal.plan as Plan;
   const changes = landedChanges(write);
@@ -46,5 +46,7 @@ export function changeView(write: ExecutedWrite, sandbox: boolean): object {
     },
     edited: write.edits.length > 0,
     result: result && { code: result.code, message: result.message },
+    origin: write.origin,
+    ...aftermathView(state as GateState, write),
   };
 }

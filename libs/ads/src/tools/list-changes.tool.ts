@@ -51,7 +51,7 @@ async function read(executed: ExecutedWrites, args: Args, context: ToolContext):
   const sandboxIds = new Set(accounts.filter(({ sandbox }) => sandbox).map(({ id }) => id));
   const views = writes
     .slice(0, limit)
-    .map((write) => changeView(write, sandboxIds.has(write.proposal.lane)));
+    .map((write) => changeView(context.state, write, sandboxIds.has(write.proposal.lane)));
   const count = countThatFits(views, args.limit, {});
   const last = writes[count - 1];
   const hasMore = count < writes.length || pages.some(({ nextCursor }) => nextCursor !== null);
@@ -66,7 +66,8 @@ export const listChanges = (executed: ExecutedWrites): ReadTool<Args> => ({
   title: 'List executed changes',
   description:
     "The changes that this server made on this key's accounts, whichever key proposed them, " +
-    'newest first: before, after, the reason given and who decided. It does not know of changes ' +
+    'newest first: before, after, the reason given and who decided; revert for a temporary ' +
+    'one, and undo if a person took it back. It does not know of changes ' +
     'made directly on a platform. changesNotShown counts the rows left out of a long list of bids.',
   tier: 'read',
   access: 'read',

@@ -16,7 +16,8 @@ function leaves({ proposal }: Approval, targets: readonly string[]): boolean {
 }
 
 function faultInRequest({ actor, data }: Of<'ApprovalRequested'>): string | undefined {
-  const isDisguised = data.keyId === null && actor.type !== 'member';
+  const isTheServices = actor.type === 'system' && data.origin !== undefined && !data.memberId;
+  const isDisguised = data.keyId === null && actor.type !== 'member' && !isTheServices;
   return isDisguised ? "passes for a member's own write" : undefined;
 }
 

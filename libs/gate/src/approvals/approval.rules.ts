@@ -1,4 +1,5 @@
 import type { JsonObject, Recorded, SentenceCode } from '#libs/kernel';
+import type { Aftermath } from '../reversals/reversal.events.js';
 import {
   type ApprovalEvent,
   type ApprovalRequest,
@@ -47,6 +48,8 @@ export type Approval = ApprovalRequest & {
   /** What went wrong with the last attempt, while the approval is open. */
   readonly setback?: string;
   readonly setbackCode?: SentenceCode;
+  readonly undo?: Aftermath['undo'];
+  readonly revert?: Aftermath['revert'];
   readonly result?: ApprovalResult & {
     readonly atMs: number;
     readonly revision: number;

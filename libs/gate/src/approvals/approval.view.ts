@@ -3,6 +3,8 @@ import { codeOf, sentenceCodeSchema, toTimestamp } from '#libs/kernel';
 import { say } from '../gate.sentences.js';
 import type { GateState } from '../gate.state.js';
 import { hasTwoApprovers } from '../policy/two-approvers.rules.js';
+import { deadlineMsOf } from '../reversals/aftermath.rules.js';
+import { aftermathMeanings, aftermathSchema, aftermathView } from '../reversals/aftermath.view.js';
 import { type Approval, isWaiting, type Status, STATUSES } from './approval.rules.js';
 import { whyHeld } from './ending.rules.js';
 import { type PreviewView, previewView, previewViewSchema } from './preview.view.js';
@@ -26,6 +28,14 @@ export const approvalSchema = z
       .nullable()
       .describe("Null for a member's own write, such as a pause."),
     callId: z.string().nullable(),
+    origin: z
+      .object({
+        kind: z.enum(['plan', 'revert', 'undo', 'watch']),
+        approvalId: z.string().optional().describe('The plan, or the change that it takes back.'),
+        item: z.int().optional(),
+      })
+      .optional()
+      .describe('What led to a write that nobody asked for by itself.'),
     createdAt: z.iso.datetime(),
     expiresAt: z.iso.datetime(),
     asksBecause: z.string().nullable().describe('Why no allowance covered it.'),
@@ -58,6 +68,7 @@ export const approvalSchema = z
         at: z.iso.datetime(),
       })
       .optional(),
+    ...aftermathSchema.shape,
   })
   .meta({ id: 'Approval' });
 
@@ -121,10 +132,13 @@ export function viewOf(
   const waitsFor = isWaiting(approval) ? whyHeld(state, approval) : undefined;
   const held = isStuck ? say('no_second_approver') : waitsFor;
   const heldBecause = held?.text ?? approval.setback;
+  const aftermath = aftermathView(state, approval);
   return {
     id,
     status: approval.status,
-    message: messageOf(approval, heldBecause, votes),
+    message: [messageOf(approval, heldBecause, votes), ...aftermathMeanings(aftermath)]
+      .filter(Boolean)
+      .join(' '),
     version: approval.version,
     tool: approval.tool,
     args: approval.args,
@@ -133,8 +147,9 @@ export function viewOf(
     url: `${publicUrl}/app/approvals/${id}`,
     key: approval.keyId === null ? null : { id: approval.keyId, name: approval.keyName },
     callId: approval.callId,
+    origin: approval.origin,
     createdAt: toTimestamp(approval.requestedAtMs),
-    expiresAt: toTimestamp(approval.expiresAtMs),
+    expiresAt: toTimestamp(deadlineMsOf(approval)),
     asksBecause: approval.asksBecause,
     asksBecauseCode: approval.asksBecauseCode,
     heldBecause,
@@ -159,5 +174,6 @@ export function viewOf(
       memberId: result.memberId,
       at: toTimestamp(result.atMs),
     },
+    ...aftermath,
   };
 }

@@ -3,11 +3,17 @@ import type { Recorded, Slice } from '#libs/kernel';
 import type { CallEvent } from '../calls/call.events.js';
 import type { GateState } from '../gate.state.js';
 import { evolveAllowanceUse, NO_ALLOWANCE_USE } from '../policy/allowance-use.rules.js';
+import { aftermathIdOf, withAftermath } from '../reversals/aftermath.rules.js';
+import { reversalsAfter } from '../reversals/consequences.rules.js';
+import type { ReversalEvent } from '../reversals/reversal.events.js';
+import { evolveSchedule, NOTHING_SCHEDULED } from '../reversals/schedule.rules.js';
 import { type ApprovalEvent, isApprovalEvent } from './approval.events.js';
 import { type Approval, evolveApproval, hasEnded } from './approval.rules.js';
 import type { ApprovalsState } from './approvals.state.js';
 import { endLapsedAfter } from './ending.rules.js';
 import { evolveRepeats, NO_REPEATS, rememberIdempotencyKey } from './repeats.rules.js';
+
+type Followed = ApprovalEvent | CallEvent | ReversalEvent;
 
 const JUST_ENDED_KEPT = 64;
 
@@ -24,7 +30,7 @@ function heldWhile(
   return after.status === status ? holders.merge(names.map((name) => [name, after.id])) : holders;
 }
 
-function evolve(state: ApprovalsState, event: Recorded<ApprovalEvent | CallEvent>): ApprovalsState {
+function evolve(state: ApprovalsState, event: Recorded<Followed>): ApprovalsState {
   if (event.type === 'CallRepeated') {
     const { data, atMs } = event;
     return {
@@ -46,10 +52,24 @@ function evolve(state: ApprovalsState, event: Recorded<ApprovalEvent | CallEvent
     blockedTargets: heldWhile('unknown', state.blockedTargets, targets, before, after),
     repeats: evolveRepeats(state.repeats, before, event),
     allowanceUse: evolveAllowanceUse(state.allowanceUse, before, event),
+    reverts: state.reverts,
   };
 }
 
-export const approvalsSlice: Slice<ApprovalsState, ApprovalEvent | CallEvent> = {
+function evolveAftermath(state: ApprovalsState, event: Recorded): ApprovalsState {
+  if (event.type === 'TenantRestored') {
+    return { ...state, reverts: { ...state.reverts, restoredAtRevision: event.revision } };
+  }
+  const id = aftermathIdOf(event);
+  if (id === undefined) return state;
+  return {
+    ...state,
+    justEnded: state.justEnded.map((one) => (one.id === id ? withAftermath(one, event) : one)),
+    reverts: evolveSchedule(state.reverts, id, event),
+  };
+}
+
+export const approvalsSlice: Slice<ApprovalsState, Followed> = {
   name: 'approvals',
   version: 4,
   initialState: {
@@ -59,7 +79,11 @@ export const approvalsSlice: Slice<ApprovalsState, ApprovalEvent | CallEvent> = 
     blockedTargets: Map(),
     repeats: NO_REPEATS,
     allowanceUse: NO_ALLOWANCE_USE,
+    reverts: NOTHING_SCHEDULED,
   },
-  evolve,
-  react: (tenant, event) => endLapsedAfter(tenant as GateState, event),
+  evolve: (state, event) => evolveAftermath(evolve(state, event), event),
+  react: (tenant, event) =>
+    event.type === 'ApprovalEnded'
+      ? reversalsAfter(tenant as GateState, event.atMs)
+      : endLapsedAfter(tenant as GateState, event),
 };

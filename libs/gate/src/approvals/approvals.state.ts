@@ -1,5 +1,6 @@
 import type { Map } from 'immutable';
 import type { AllowanceUse } from '../policy/allowance-use.rules.js';
+import type { Schedule } from '../reversals/schedule.rules.js';
 import type { Approval } from './approval.rules.js';
 import type { Repeats } from './repeats.rules.js';
 
@@ -13,6 +14,7 @@ export interface ApprovalsState {
   readonly blockedTargets: Map<string, string>;
   readonly repeats: Repeats;
   readonly allowanceUse: AllowanceUse;
+  readonly reverts: Schedule;
 }
 
 export const knownApproval = (

@@ -7,6 +7,7 @@ import { whyUnusable } from '../own-tools/terms.rules.js';
 import { whyAsk } from '../policy/allowance.rules.js';
 import { whyCutAsks } from '../policy/cuts.rules.js';
 import { whyTwo } from '../policy/two-approvers.rules.js';
+import { whyTooLate } from '../reversals/temporary.rules.js';
 import type { ApprovalEvent, ApprovalResult, Ending } from './approval.events.js';
 import { type Approval, approversOf, isWaiting, wasSent } from './approval.rules.js';
 import { blockerOf } from './approvals.state.js';
@@ -51,6 +52,8 @@ export function lapse(
       : 'Nobody decided in time.';
     return ended(state, approval, 'expired', { code: 'expired', message });
   }
+  const tooLate = whyTooLate(state, approval, nowMs);
+  if (tooLate) return ended(state, approval, ...tooLate);
   const { keyId } = approval;
   if (keyId !== null && !state.access.keys.has(keyId)) {
     return cancel('key_revoked', 'The key that asked for it was revoked.');

@@ -1,6 +1,7 @@
 import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { Tenants } from '#libs/tenant';
 import type { GateState } from '../gate.state.js';
+import { deadlineMsOf } from '../reversals/aftermath.rules.js';
 import { type GateSaga, SagaCommand } from '../saga-command.js';
 import { isWaiting } from './approval.rules.js';
 import { endIfLapsed, lapse } from './ending.rules.js';
@@ -13,7 +14,7 @@ export const expirySaga: GateSaga = {
   *tasks(state, nowMs) {
     for (const approval of state.approvals.open.values()) {
       if (!isWaiting(approval)) continue;
-      const dueAtMs = lapse(state, approval, nowMs) ? nowMs : approval.expiresAtMs;
+      const dueAtMs = lapse(state, approval, nowMs) ? nowMs : deadlineMsOf(approval);
       yield { subjectId: approval.id, dueAtMs };
     }
   },

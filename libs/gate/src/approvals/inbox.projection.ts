@@ -1,5 +1,7 @@
 import type { Projection } from '#libs/event-store';
 import { recordActivity } from '../activity/record-activity.js';
+import { aftermathIdOf, withAftermath } from '../reversals/aftermath.rules.js';
+import { isReversalEvent } from '../reversals/reversal.events.js';
 import { isApprovalEvent } from './approval.events.js';
 import { type Approval, evolveApproval } from './approval.rules.js';
 
@@ -9,14 +11,20 @@ export const inboxProjection: Projection = {
 
   async apply(sql, tenantId, allEvents) {
     await recordActivity(sql, tenantId, allEvents);
-    const events = allEvents.filter(isApprovalEvent);
+    const events = allEvents.filter((event) => isApprovalEvent(event) || isReversalEvent(event));
     if (events.length === 0) return;
+    const ids = events.flatMap((event) =>
+      [event.data.approvalId, aftermathIdOf(event) ?? []].flat(),
+    );
     const rows = await sql.query<{ approval: Approval }>(
       'SELECT approval FROM approvals WHERE tenant_id = $1 AND id = ANY($2)',
-      [tenantId, [...new Set(events.map((event) => event.data.approvalId))]],
+      [tenantId, [...new Set(ids)]],
     );
     const byId = new Map(rows.map(({ approval }) => [approval.id, approval]));
     for (const event of events) {
+      const change = byId.get(aftermathIdOf(event) ?? '');
+      if (change) byId.set(change.id, withAftermath(change, event));
+      if (!isApprovalEvent(event)) continue;
       const { approvalId } = event.data;
       byId.set(approvalId, evolveApproval(byId.get(approvalId), event));
     }

@@ -47,11 +47,17 @@ export class Inbox {
     private readonly clock: Clock,
   ) {}
 
-  async find(viewer: Viewer, state: GateState, id: string): Promise<ApprovalView | Refusal> {
+  async load(viewer: Viewer, state: GateState, id: string): Promise<Approval | Refusal> {
     const approval = knownApproval(state.approvals, id) ?? (await this.stored(viewer.tenantId, id));
     if (!approval || (viewer.keyId ?? approval.keyId) !== approval.keyId) {
       return notFound('approval');
     }
+    return approval;
+  }
+
+  async find(viewer: Viewer, state: GateState, id: string): Promise<ApprovalView | Refusal> {
+    const approval = await this.load(viewer, state, id);
+    if (approval instanceof Refusal) return approval;
     return viewOf(state, approval, this.options.publicUrl, this.clock.nowMs());
   }
 

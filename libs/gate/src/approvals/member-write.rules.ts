@@ -12,7 +12,11 @@ export type MemberWrite = Pick<ApprovalRequest, 'tool' | 'args' | 'reason' | 'pr
 /** The same write, asked for by a member and still on its way: a second tap, or a colleague's. */
 function twinOf({ approvals }: GateState, { tool, args }: MemberWrite): string | undefined {
   return approvals.open.find(
-    (open) => open.keyId === null && open.tool === tool && digestOf(open.args) === digestOf(args),
+    (open) =>
+      open.keyId === null &&
+      !open.origin &&
+      open.tool === tool &&
+      digestOf(open.args) === digestOf(args),
   )?.id;
 }
 

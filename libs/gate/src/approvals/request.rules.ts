@@ -22,6 +22,7 @@ import {
 } from '../calls/call.rules.js';
 import type { GateState } from '../gate.state.js';
 import { rulingOn } from '../policy/ruling.rules.js';
+import { whyNoRoom } from '../reversals/temporary.rules.js';
 import type { Proposal } from '../tools/tool.js';
 import type {
   ApprovalEvent,
@@ -125,7 +126,7 @@ export function requestApproval(
   // Comes before the preview's refusal: a twin that has already run leaves "nothing to change".
   if (typeof key === 'string') return answer(key, repeated(state, request, key));
   if (proposal instanceof Refusal) return refuse(proposal);
-  const blocked = whyBlocked(state, proposal);
+  const blocked = whyBlocked(state, proposal) ?? whyNoRoom(state.approvals.reverts, proposal);
   if (blocked) return refuse(blocked);
 
   const { why, grant } = rulingOn(

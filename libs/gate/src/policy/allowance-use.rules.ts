@@ -12,6 +12,8 @@ import type { ApprovalEvent, StoredProposal } from '../approvals/approval.events
 import { type Approval, whatWasSent } from '../approvals/approval.rules.js';
 import type { Step } from '../tools/tool.js';
 
+type Objection = 'rejected' | 'edited' | 'undone';
+
 interface Drift {
   readonly baselineMicros: string;
   /** The value that the last unasked write left. Any other live value is an outside change. */
@@ -24,7 +26,7 @@ export interface AllowanceUse {
   readonly driftByTarget: Window<Drift>;
   /** Apart from the drift, since neither an outside change nor a person's approval clears it. */
   readonly unaskedRestartByTarget: Window<true>;
-  readonly objectionByTarget: Window<'rejected' | 'edited'>;
+  readonly objectionByTarget: Window<Objection>;
   /** These two hold only what ran under the option for cuts. */
   readonly cutByApproval: Window<true>;
   readonly cutBySpender: Window<true>;
@@ -49,7 +51,7 @@ export function baselineOf(use: AllowanceUse, step: Step, nowMs: number): string
 function afterObjection(
   use: AllowanceUse,
   { proposal }: Approval,
-  objection: 'rejected' | 'edited',
+  objection: Objection,
   atMs: number,
 ): AllowanceUse {
   let { objectionByTarget } = use;
@@ -106,6 +108,9 @@ export function evolveAllowanceUse(
     };
   }
   if (type === 'ApprovalEdited') return afterObjection(use, approval, 'edited', atMs);
+  if (type === 'ApprovalRequested' && data.origin?.kind === 'undo') {
+    return afterObjection(use, approval, 'undone', atMs);
+  }
   if (type !== 'ApprovalEnded') return use;
   if (data.status === 'succeeded')
     return afterSuccess(use, approval, data.unappliedTargets ?? [], atMs);

@@ -3,6 +3,7 @@ import type { Approval } from '../approvals/approval.rules.js';
 import { say } from '../gate.sentences.js';
 import type { GateState } from '../gate.state.js';
 import { whyRulesAsk } from '../own-tools/argument.rules.js';
+import { whyRevertAsks } from '../reversals/temporary.rules.js';
 import type { Step } from '../tools/tool.js';
 import { type AllowanceUse, baselineOf, spenderOf } from './allowance-use.rules.js';
 import { whyTwo } from './two-approvers.rules.js';
@@ -56,6 +57,8 @@ export function whyObjected(
   { proposal }: Write,
   nowMs: number,
 ): Sentence | undefined {
+  const forRevert = whyRevertAsks(approvals.reverts, proposal);
+  if (forRevert) return forRevert;
   for (const target of proposal.targets) {
     const objection = recall(approvals.allowanceUse.objectionByTarget, target, nowMs);
     if (objection) return say(`recently_${objection}`);

@@ -47,6 +47,10 @@ export const previewSchema = z.object({
     .optional()
     .describe('One for each of `warnings`, in the same order.'),
   risk: riskSchema.optional(),
+  revert: z
+    .object({ at: z.iso.datetime(), timeZone: z.string().describe("The account's.") })
+    .optional()
+    .describe('Set for a temporary change: when each of `changes` goes back to its `before`.'),
 });
 
 export type Preview = z.infer<typeof previewSchema>;

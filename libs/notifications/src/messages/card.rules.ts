@@ -42,15 +42,30 @@ export function headlineOf({ tool }: ApprovalView, { words }: Voice): Line {
   return known ? [known] : [`${words.tool}: `, quote(tool)];
 }
 
+function revertOf({ preview: { revert, changes } }: ApprovalView, voice: Voice): Line[] {
+  if (!revert) return [];
+  const { words, time } = voice;
+  const times = new Set([time(revert.at, revert.timeZone), time(revert.at)]);
+  const [only, another] = changes;
+  return [
+    [`${words.until}: ${[...times].join(' = ')}`],
+    only && !another
+      ? [`${words.thenBack}: `, ...valueOf(only, only.before, voice)]
+      : [words.thenAllBack],
+  ];
+}
+
 /** Everything that the console shows an approver, the server's facts first. */
 function factsOf(approval: ApprovalView, voice: Voice): Line[] {
   const { words, money, say } = voice;
   const { subjects, changes, exposure, worstCase, alsoAffects, warnings, warningCodes, risk } =
     approval.preview;
   const { votes } = approval;
+  const kind = approval.origin?.kind;
+  const toldAlready = [votes?.because, ...risk.reasons.map(({ text }) => text)];
   const asks =
     approval.status === 'pending' &&
-    approval.asksBecause !== votes?.because &&
+    !toldAlready.includes(approval.asksBecause ?? '') &&
     approval.asksBecause;
   const isNamed = ({ subject }: Change): boolean =>
     subjects.some(({ kind, id }) => kind === subject.kind && id === subject.id);
@@ -58,6 +73,7 @@ function factsOf(approval: ApprovalView, voice: Voice): Line[] {
   const showsArguments = !nameIn(words.tools, approval.tool);
   const lines: (Line | false | null)[] = [
     headlineOf(approval, voice),
+    (kind === 'undo' || kind === 'revert') && [words.takesBack[kind]],
     !!votes && [
       `${words.votes(votes.given, votes.needed)} ${say(votes.because, votes.becauseCode)}`,
     ],
@@ -72,6 +88,7 @@ function factsOf(approval: ApprovalView, voice: Voice): Line[] {
       ' → ',
       ...valueOf(change, change.after, voice),
     ]),
+    ...revertOf(approval, voice),
     showsArguments && [`${words.arguments}: `, quote(visibleJson(approval.args))],
     exposure && [`${words.exposure}: ${money(exposure)}`],
     worstCase && [words.worstCase(money(worstCase.day), money(worstCase.restOfMonth))],
@@ -91,7 +108,15 @@ function standingOf({ status, result, votes }: ApprovalView): ApprovalNoticeType
   return status === 'executing' ? 'approval.approved' : `approval.${status}`;
 }
 
-function outcomeOf({ result }: ApprovalView, { words, say }: Voice, decidedBy?: string): Line[] {
+function outcomeOf(
+  { result, revert }: ApprovalView,
+  { words, say }: Voice,
+  decidedBy?: string,
+): Line[] {
+  if (revert?.message) {
+    const why = say(revert.message, { code: revert.code ?? '' });
+    return [[`${words.revertTrouble}: `, quote(why, 500)]];
+  }
   return [
     ...(decidedBy ? [[`${words.decidedBy}: `, quote(decidedBy, 100)]] : []),
     ...(result

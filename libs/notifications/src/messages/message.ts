@@ -39,7 +39,7 @@ export interface Setting {
 export interface Voice extends Setting {
   readonly words: Words;
   readonly money: (money: Money) => string;
-  readonly time: (timestamp: string) => string;
+  readonly time: (timestamp: string, timeZone?: string) => string;
   /** One of the server's sentences. */
   readonly say: (english: string, code?: SentenceCode) => string;
 }

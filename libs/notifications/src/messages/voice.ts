@@ -12,7 +12,7 @@ export function voiceOf(language: Language, setting: Setting): Voice {
     maximumFractionDigits: 6,
   });
   const date = (at: string, options: Intl.DateTimeFormatOptions): string =>
-    new Date(at).toLocaleString(language, { ...options, hourCycle: 'h23', timeZone: 'UTC' });
+    new Date(at).toLocaleString(language, { timeZone: 'UTC', ...options, hourCycle: 'h23' });
   const format = {
     money: ({ amount, currency }: Money): string =>
       `${(/\.\d*[1-9]/.test(amount) ? cents : decimals).format(amount as `${number}`)} ${currency}`,
@@ -23,7 +23,8 @@ export function voiceOf(language: Language, setting: Setting): Voice {
     ...setting,
     words: WORDS[language],
     money: format.money,
-    time: (at) => `${date(at, { dateStyle: 'medium', timeStyle: 'short' })} UTC`,
+    time: (at, timeZone = 'UTC') =>
+      `${date(at, { dateStyle: 'medium', timeStyle: 'short', timeZone })} ${timeZone}`,
     say: (english, code) => (language === 'ru' ? inRussian(english, code, format) : english),
   };
 }

@@ -1,5 +1,5 @@
 import type { Map } from 'immutable';
-import type { ApprovalEvent, Policy, TermsEvent } from '#libs/gate';
+import type { ApprovalEvent, Policy, ReversalEvent, TermsEvent } from '#libs/gate';
 import type { DelegationEvent } from '#libs/identity';
 import { type EventDraft, money, type Recorded } from '#libs/kernel';
 import type { ChannelEvent } from '../channels/channel.events.js';
@@ -9,6 +9,7 @@ import type { Loosening, News } from './notice.js';
 export type Watched =
   | ChannelEvent
   | ApprovalEvent
+  | ReversalEvent
   | DelegationEvent
   | TermsEvent
   | EventDraft<'PolicySet', Policy>
@@ -50,6 +51,16 @@ export function newsOf(earlier: Earlier, event: Recorded<Watched>): News | undef
     case 'ApprovalEnded': {
       const ending = data.result.code === 'partly_applied' ? 'partly_applied' : data.status;
       return { type: `approval.${ending}`, approvalId: data.approvalId };
+    }
+    case 'RevertPostponed':
+      return data.isLate
+        ? { type: 'approval.revert_late', approvalId: data.approvalId }
+        : undefined;
+    case 'RevertEnded': {
+      // Any other ending is told of as its own approval's, or leaves nothing to tell.
+      const { outcome, approvalId } = data;
+      if (outcome === 'kept') return { type: 'approval.kept', approvalId };
+      return outcome === 'failed' ? { type: 'approval.not_reverted', approvalId } : undefined;
     }
     case 'BalanceLow':
       return {

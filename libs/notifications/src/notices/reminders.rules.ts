@@ -1,3 +1,4 @@
+import { deadlineMsOf } from '#libs/gate';
 import { HOUR_MS } from '#libs/kernel';
 import type { WithChannels } from '../channels/channels.slice.js';
 
@@ -12,8 +13,10 @@ export function* remindersOwed({ channels, approvals }: WithChannels): Iterable<
     ({ paused, topics }) => !paused && topics.includes('reminders'),
   );
   if (!listener) return;
-  for (const { id, status, requestedAtMs, expiresAtMs } of approvals.open.values()) {
+  for (const approval of approvals.open.values()) {
+    const { id, status, requestedAtMs } = approval;
     if (status !== 'pending' || channels.told.has(id)) continue;
+    const expiresAtMs = deadlineMsOf(approval);
     const dueAtMs = expiresAtMs - Math.min(HOUR_MS, Math.ceil((expiresAtMs - requestedAtMs) / 4));
     if (dueAtMs >= listener.addedAtMs) yield { approvalId: id, dueAtMs };
   }

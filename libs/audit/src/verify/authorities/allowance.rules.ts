@@ -41,8 +41,12 @@ export class AllowanceAuthority implements Authority {
   }
 
   see(event: Recorded, approval: Approval | undefined): void {
-    if (!approval || !isApprovalEvent(event)) return;
+    if (!isApprovalEvent(event)) return;
     const { type, data, atMs } = event;
+    if (type === 'ApprovalRequested' && data.origin?.kind === 'undo') {
+      this.objectTo(data.proposal.targets, atMs);
+    }
+    if (!approval) return;
     if (type === 'ApprovalGranted' && data.asCut) {
       this.cutSpenders = remember(this.cutSpenders, spenderOf(approval), true, atMs);
     } else if (type === 'ApprovalGranted' && this.isNamedBy(event)) {
@@ -50,9 +54,7 @@ export class AllowanceAuthority implements Authority {
       this.count(approval, atMs, 1n);
     }
     if (type === 'ApprovalEdited' || (type === 'ApprovalEnded' && data.status === 'rejected')) {
-      for (const target of approval.proposal.targets) {
-        this.objections = remember(this.objections, target, true, atMs);
-      }
+      this.objectTo(approval.proposal.targets, atMs);
     }
     if (type !== 'ApprovalEnded') return;
     const countedAtMs = this.countedAtMs.get(approval.id);
@@ -63,8 +65,12 @@ export class AllowanceAuthority implements Authority {
 
   whyObjected({ proposal }: Approval, atMs: number): string | undefined {
     return proposal.targets.some((target) => recall(this.objections, target, atMs))
-      ? 'a person rejected or edited a write to its target in the week before'
+      ? 'a person rejected, edited or undid a write to its target in the week before'
       : undefined;
+  }
+
+  private objectTo(targets: readonly string[], atMs: number): void {
+    for (const target of targets) this.objections = remember(this.objections, target, true, atMs);
   }
 
   private whyNotCovered({ approval, known, atMs }: Case): string | undefined {

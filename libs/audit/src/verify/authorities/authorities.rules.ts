@@ -2,6 +2,7 @@ import { AllowanceAuthority } from './allowance.rules.js';
 import type { Authority } from './authority.js';
 import { CutsAuthority } from './cuts.rules.js';
 import { PERSON } from './person.rules.js';
+import { RevertAuthority } from './revert.rules.js';
 import { ToolRulesAuthority } from './tool-rules.rules.js';
 
 /**
@@ -10,5 +11,11 @@ import { ToolRulesAuthority } from './tool-rules.rules.js';
  */
 export function newAuthorities(): Authority[] {
   const allowance = new AllowanceAuthority();
-  return [PERSON, new ToolRulesAuthority(), new CutsAuthority(allowance), allowance];
+  return [
+    new RevertAuthority(),
+    PERSON,
+    new ToolRulesAuthority(),
+    new CutsAuthority(allowance),
+    allowance,
+  ];
 }

@@ -3,6 +3,7 @@ import type { ApprovalEvent, Ending } from '../../approvals/approval.events.js';
 import { type Approval, evolveApproval } from '../../approvals/approval.rules.js';
 import type { GateState } from '../../gate.state.js';
 import { ownToolsSlice } from '../../own-tools/own-tools.slice.js';
+import { NOTHING_SCHEDULED } from '../../reversals/schedule.rules.js';
 import { evolveAllowanceUse, NO_ALLOWANCE_USE } from '../allowance-use.rules.js';
 import type { Policy } from '../policy.slice.js';
 import { rulingOn } from '../ruling.rules.js';
@@ -42,7 +43,7 @@ export class Simulation {
       access: { ...today.access, restore: undefined },
       policy: { ...policy, isFrozen: false },
       ownTools: { ...ownToolsSlice.initialState, byName: today.ownTools.byName },
-      approvals: { ...today.approvals, allowanceUse: NO_ALLOWANCE_USE },
+      approvals: { ...today.approvals, allowanceUse: NO_ALLOWANCE_USE, reverts: NOTHING_SCHEDULED },
     };
   }
 
@@ -77,6 +78,10 @@ export class Simulation {
   private leaveToPeople(real: Approval): void {
     const { id: approvalId, args, proposal, edits, result, status } = real;
     const approval = { ...real, decision: undefined };
+    if (real.origin?.kind === 'undo') {
+      const event: ApprovalEvent = { type: 'ApprovalRequested', data: { ...real, approvalId } };
+      this.see({ approval, event, atMs: real.requestedAtMs });
+    }
     for (const { memberId, note, atMs } of edits) {
       const data = { approvalId, memberId, args, proposal, note };
       this.expect({ approval: asAsked(approval), event: { type: 'ApprovalEdited', data }, atMs });

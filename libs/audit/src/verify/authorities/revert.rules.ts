@@ -1,0 +1,90 @@
+import { type Approval, isApprovalEvent, isReversalEvent, type Preview } from '#libs/gate';
+import { memberMay } from '#libs/identity';
+import { digestOf, type Recorded } from '#libs/kernel';
+import type { Authority, Case, Grant } from './authority.js';
+
+type Shown = Preview['changes'][number];
+
+/** A temporary change that was made, and whose revert has not ended. */
+interface InForce {
+  readonly change: Approval;
+  readonly landed: ReadonlySet<string>;
+  /** The one revert that its approval has been used for. */
+  revertId?: string;
+}
+
+const moveOf = ({ field, subject }: Shown, from: Shown['before'], to: Shown['after']): string =>
+  digestOf([field, subject.kind, subject.id, from, to]);
+
+function isReverse({ change, landed }: InForce, { tool, proposal }: Approval): boolean {
+  const seen = change.proposal.preview.changes;
+  const ways = new Set(seen.map((shown) => moveOf(shown, shown.after, shown.before)));
+  const { changes } = proposal.preview;
+  return (
+    tool === change.tool &&
+    proposal.lane === change.proposal.lane &&
+    changes.length === proposal.targets.length &&
+    proposal.targets.every((target) => landed.has(target)) &&
+    changes.every((shown) => ways.has(moveOf(shown, shown.before, shown.after)))
+  );
+}
+
+/** Whoever approves a temporary change approves one write more: its exact reverse, at its time. */
+export class RevertAuthority implements Authority {
+  readonly name = 'revert';
+  private readonly inForce = new Map<string, InForce>();
+
+  isNamedBy({ data }: Grant): boolean {
+    return this.inForce.has(data.under ?? '');
+  }
+
+  faultIn({ approval, grant: { data }, known, atMs }: Case): string | undefined {
+    const earlier = this.inForce.get(data.under ?? '') as InForce;
+    const { id, decision, proposal, revision } = earlier.change;
+    const { origin } = approval;
+    if (origin?.kind !== 'revert' || origin.approvalId !== id || approval.edits.length > 0) {
+      return `rests on the temporary change ${id}, but is not its revert`;
+    }
+    if (data.memberId !== decision?.memberId || data.coApproverId !== decision.coApproverId) {
+      return `names other approvers than those of ${id}`;
+    }
+    const gone = [data.memberId, data.coApproverId].find(
+      (memberId) => memberId !== undefined && !memberMay(known.access, memberId ?? '', 'decide'),
+    );
+    if (gone !== undefined)
+      return `rests on ${gone}, who was not a member with the right to decide`;
+    if ((earlier.revertId ?? approval.id) !== approval.id) return `reverts ${id} a second time`;
+    if (!(atMs >= Date.parse(proposal.preview.revert?.at ?? ''))) return `reverts ${id} early`;
+    if (known.policy.isFrozen) return 'reverts unasked during a freeze';
+    if (revision < known.restoredAtRevision) return 'reverts unasked what a restore put in doubt';
+    return isReverse(earlier, approval)
+      ? undefined
+      : `is not the reverse of what the approver of ${id} saw`;
+  }
+
+  faultInEvent(event: Recorded, approval: Approval | undefined): string | undefined {
+    const revert = approval?.proposal.preview.revert;
+    if (!revert || !isApprovalEvent(event)) return undefined;
+    if (event.type === 'ApprovalGranted' && event.data.memberId === null) {
+      return `approval ${approval.id} is temporary, but no person approved it`;
+    }
+    return event.type === 'ExecutionSending' && event.atMs >= Date.parse(revert.at)
+      ? `approval ${approval.id} is sent after it was to be reverted`
+      : undefined;
+  }
+
+  see(event: Recorded, approval: Approval | undefined): void {
+    if (isReversalEvent(event) && event.type === 'RevertEnded') {
+      this.inForce.delete(event.data.approvalId);
+    }
+    if (!approval || !isApprovalEvent(event)) return;
+    const { type, data } = event;
+    const earlier = type === 'ApprovalGranted' && this.inForce.get(data.under ?? '');
+    if (earlier) earlier.revertId = approval.id;
+    if (type !== 'ApprovalEnded' || data.status !== 'succeeded') return;
+    if (!approval.proposal.preview.revert) return;
+    const landed = new Set((approval.claim?.narrowedTo ?? approval.proposal).targets);
+    for (const target of data.unappliedTargets ?? []) landed.delete(target);
+    this.inForce.set(approval.id, { change: approval, landed });
+  }
+}

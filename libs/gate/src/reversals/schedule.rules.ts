@@ -1,0 +1,91 @@
+import { Map } from 'immutable';
+import type { Recorded } from '#libs/kernel';
+import type { ApprovalEvent } from '../approvals/approval.events.js';
+import type { ReversalEvent } from './reversal.events.js';
+
+/** A revert that has not ended. It is no approval until its time, so it weighs on no queue. */
+export interface Owed {
+  /** Of the temporary change. */
+  readonly approvalId: string;
+  readonly revision: number;
+  readonly lane: string;
+  readonly targets: readonly string[];
+  readonly dueAtMs: number;
+  readonly postponements: number;
+  readonly wasToldLate?: boolean;
+  /** Its own approval, while that is open. */
+  readonly revertId?: string;
+  /** The approver's decision covers one try. */
+  readonly wasTried?: boolean;
+}
+
+export interface Schedule {
+  readonly owed: Map<string, Owed>;
+  /** The temporary changes that are in force on each target. */
+  readonly byTarget: Map<string, readonly string[]>;
+  /** A revert of any earlier change may have run, or been cancelled, in the part that was lost. */
+  readonly restoredAtRevision: number;
+}
+
+export const NOTHING_SCHEDULED: Schedule = { owed: Map(), byTarget: Map(), restoredAtRevision: -1 };
+
+function indexed(
+  { byTarget }: Schedule,
+  targets: readonly string[],
+  change: (ids: readonly string[]) => readonly string[],
+): Schedule['byTarget'] {
+  return byTarget.withMutations((index) => {
+    for (const target of targets) {
+      const ids = change(index.get(target, []));
+      if (ids.length > 0) index.set(target, ids);
+      else index.delete(target);
+    }
+  });
+}
+
+/** Takes the events that `aftermathIdOf` gives an id for. */
+export function evolveSchedule(
+  schedule: Schedule,
+  approvalId: string,
+  recorded: Recorded,
+): Schedule {
+  const event = recorded as Recorded<ReversalEvent | ApprovalEvent>;
+  const owing = (owed: Owed): Schedule => ({
+    ...schedule,
+    owed: schedule.owed.set(approvalId, owed),
+  });
+  if (event.type === 'RevertScheduled') {
+    const byTarget = indexed(schedule, event.data.targets, (ids) => [...ids, approvalId]);
+    return { ...owing({ ...event.data, revision: event.revision, postponements: 0 }), byTarget };
+  }
+  const owed = schedule.owed.get(approvalId);
+  if (!owed) return schedule;
+  switch (event.type) {
+    case 'ApprovalRequested':
+      return event.data.origin?.kind === 'revert'
+        ? owing({ ...owed, revertId: event.data.approvalId, wasTried: true })
+        : schedule;
+    case 'RevertPostponed':
+      return owing({
+        ...owed,
+        revertId: undefined,
+        dueAtMs: event.data.retryAtMs,
+        postponements: owed.postponements + 1,
+        wasToldLate: event.data.isLate || owed.wasToldLate,
+      });
+    case 'RevertEnded':
+      return {
+        ...schedule,
+        owed: schedule.owed.delete(approvalId),
+        byTarget: indexed(schedule, owed.targets, (ids) => ids.filter((id) => id !== approvalId)),
+      };
+    default:
+      return schedule;
+  }
+}
+
+/** The last temporary change that is in force on one of the targets. */
+export function owedOn({ owed, byTarget }: Schedule, targets: readonly string[]): Owed | undefined {
+  const target = byTarget.size > 0 ? targets.find((each) => byTarget.has(each)) : undefined;
+  return target === undefined ? undefined : owed.get(byTarget.get(target)?.at(-1) ?? '');
+}

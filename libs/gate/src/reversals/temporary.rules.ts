@@ -1,0 +1,48 @@
+import { Refusal, type Sentence, toTimestamp } from '#libs/kernel';
+import type { ApprovalResult, Ending, StoredProposal } from '../approvals/approval.events.js';
+import type { Approval } from '../approvals/approval.rules.js';
+import { say } from '../gate.sentences.js';
+import type { GateState } from '../gate.state.js';
+import { untilMsOf } from './aftermath.rules.js';
+import { owedOn, type Schedule } from './schedule.rules.js';
+
+const MAX_TEMPORARY_CHANGES = 20_000;
+
+const TOO_MANY = new Refusal(
+  429,
+  'too_many_temporary',
+  `until: a tenant may have ${MAX_TEMPORARY_CHANGES} temporary changes in force. Wait for some to end.`,
+);
+
+export const whyNoRoom = ({ owed }: Schedule, { preview }: StoredProposal): Refusal | undefined =>
+  preview.revert && owed.size >= MAX_TEMPORARY_CHANGES ? TOO_MANY : undefined;
+
+/** No policy covers a revert, or a write that would get in the way of one. */
+export function whyRevertAsks(
+  schedule: Schedule,
+  { preview, targets }: StoredProposal,
+): Sentence | undefined {
+  const owed = owedOn(schedule, targets);
+  if (!owed) return preview.revert && say('temporary_asks');
+  const at = `${toTimestamp(owed.dueAtMs).slice(0, 16).replace('T', ' ')} UTC`;
+  return say('revert_scheduled', { at });
+}
+
+/** A revert that goes on its change's approval, and that no person has looked at since. */
+export const isAutomatic = ({ origin, decision }: Approval): boolean =>
+  origin?.kind === 'revert' && decision?.under !== undefined;
+
+/** Why an unsent temporary change, or its revert, may no longer go. */
+export function whyTooLate(
+  { policy }: GateState,
+  approval: Approval,
+  nowMs: number,
+): [Ending, ApprovalResult] | undefined {
+  if (nowMs >= (untilMsOf(approval) ?? Infinity)) {
+    const message = 'The time at which it was to be reverted came before it was made.';
+    return ['expired', { code: 'until_passed', message }];
+  }
+  if (!policy.isFrozen || !isAutomatic(approval)) return undefined;
+  const message = 'Writes were frozen before it was sent, so a person is asked instead.';
+  return ['cancelled', { code: 'frozen_first', message }];
+}
