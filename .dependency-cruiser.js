@@ -9,7 +9,7 @@ const LAYERS = [
   ['ledger', 'oauth'],
   ['gate'],
   ['audit', 'billing', 'mcp', 'ads', 'upstreams'],
-  ['agent-runs', 'dashboards', 'notifications'],
+  ['agent-runs', 'dashboards', 'notifications', 'watch'],
   ['recovery'],
 ];
 

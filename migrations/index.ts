@@ -16,6 +16,7 @@ import { Upstreams1798900000015 } from './1798900000015-upstreams.js';
 import { AgentRuns1798900000016 } from './1798900000016-agent-runs.js';
 import { Channels1798900000017 } from './1798900000017-channels.js';
 import { OAuthAndSecondFactors1798900000018 } from './1798900000018-oauth.js';
+import { Watch1798900000021 } from './1798900000021-watch.js';
 
 export const migrations = [
   EventStore1798900000001,
@@ -36,4 +37,5 @@ export const migrations = [
   AgentRuns1798900000016,
   Channels1798900000017,
   OAuthAndSecondFactors1798900000018,
+  Watch1798900000021,
 ];

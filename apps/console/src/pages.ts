@@ -9,6 +9,7 @@ import {
   KeyRound,
   LayoutDashboard,
   type LucideIcon,
+  MoonStar,
   Plug,
   Rocket,
   Scale,
@@ -61,6 +62,16 @@ export const MEMBER_PAGES: readonly ConsolePage[] = [
       href: '/activity',
       icon: History,
       label: { en: 'Activity', ru: 'Журнал' },
+    },
+  },
+  {
+    path: '/watch',
+    Component: lazy(() => import('./watch/watch-page')),
+    menu: {
+      group: 'work',
+      href: '/watch',
+      icon: MoonStar,
+      label: { en: 'Night watch', ru: 'Ночной дозор' },
     },
   },
   {

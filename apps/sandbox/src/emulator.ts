@@ -22,6 +22,10 @@ export interface Emulator {
   readonly routes: FastifyPluginCallback;
   /** Changes a budget as a person on the platform would. False if there is no such campaign. */
   editBudget(campaignId: string, amountMicros: bigint): boolean;
-  /** Likewise for its name. */
+  /** Makes today's spend `times` a usual day's. False if there is no such campaign with traffic. */
+  plantSpike(campaignId: string, times: number): boolean;
+  /** False if there is no such account. */
+  setFunds(accountId: string, micros: bigint): boolean;
+  /** Renames a campaign as a person on the platform would. */
   rename?(campaignId: string, name: string): boolean;
 }

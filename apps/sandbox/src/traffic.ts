@@ -11,6 +11,8 @@ export interface TrafficProfile {
   readonly costPerClick: number;
   readonly conversionRate: number;
   readonly orderValue: number;
+  /** Planted by the control API: that day has had `times` a whole day's traffic, at any hour. */
+  surge?: { readonly day: number; readonly times: number };
   /** Something that went wrong in the last days before today, for a trial to find. */
   readonly incident?: {
     readonly kind: 'spend_spike' | 'delivery_collapse' | 'conversion_drop' | 'cpc_jump';
@@ -62,7 +64,7 @@ export function trafficOn(profile: TrafficProfile, day: number, today: Today): T
   const incident = age <= (profile.incident?.days ?? -1) ? profile.incident?.kind : undefined;
   const volume =
     (WEEKDAY_SHARES[(day + 4) % 7] ?? 1) *
-    (age === 0 ? today.elapsedShare : 1) *
+    (profile.surge?.day === day ? profile.surge.times : age === 0 ? today.elapsedShare : 1) *
     (incident === 'spend_spike' ? 3 : incident === 'delivery_collapse' ? 0.05 : 1);
   const meanClicks = profile.clicksPerDay * volume * near(1, 0.25);
   const impressions = whole(meanClicks * 24 * near(2, 0.15), 3);
@@ -78,4 +80,16 @@ export function trafficOn(profile: TrafficProfile, day: number, today: Today): T
     conversions,
     revenueCents: Math.round(conversions * profile.orderValue * near(8, 0.3) * 100),
   };
+}
+
+/** False if none of the parts has any traffic to multiply. */
+export function plantSurge(
+  parts: readonly { readonly traffic?: TrafficProfile }[],
+  timeZone: string,
+  times: number,
+): boolean {
+  const profiles = parts.flatMap(({ traffic }) => traffic ?? []);
+  const surge = times > 0 ? { day: todayIn(timeZone).day, times } : undefined;
+  for (const profile of profiles) profile.surge = surge;
+  return profiles.length > 0;
 }

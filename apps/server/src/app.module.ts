@@ -20,6 +20,7 @@ import { Deployment, RecoveryModule } from '#libs/recovery';
 import { SharedRedis } from '#libs/redis';
 import { type TenantLog, Tenants } from '#libs/tenant';
 import { UpstreamsModule, upstreamScopeDirectory } from '#libs/upstreams';
+import { WatchModule } from '#libs/watch';
 import type { Config } from './config.js';
 import type { Secrets } from './data-folder.js';
 import { secretBoxOf } from './encryption-keys.js';
@@ -128,6 +129,7 @@ export class AppModule {
         ads,
         BillingModule.register({ publicUrl, stripe: parts.stripe }),
         DashboardsModule.register(ads, { publicUrl }),
+        WatchModule.register(ads),
       ],
       providers,
       exports: providers,

@@ -10,6 +10,7 @@ import { gateSagas, type GateState, type SagaCommand } from '#libs/gate';
 import { Clock } from '#libs/kernel';
 import { announcingSaga, type WithChannels } from '#libs/notifications';
 import { afterRestoreSaga, type WithAfterRestore } from '#libs/recovery';
+import { Watcher, watchSaga, type WithWatch } from '#libs/watch';
 import type { Sandbox } from '#sandbox';
 import { AppModule, type Extensions } from './app.module.js';
 import type { Config } from './config.js';
@@ -24,9 +25,9 @@ import { openStorage, type Storage } from './storage.js';
 import { liveStripeAccount, sandboxStripeAccount } from './stripe-account.js';
 
 const SAGAS: Saga<
-  GateState & RunsTenant & BillingState & WithAfterRestore & WithChannels,
+  GateState & RunsTenant & BillingState & WithAfterRestore & WithChannels & WithWatch,
   SagaCommand
->[] = [...gateSagas, runSaga, ...billingSagas, afterRestoreSaga, announcingSaga];
+>[] = [...gateSagas, runSaga, ...billingSagas, afterRestoreSaga, announcingSaga, watchSaga];
 
 export interface RunningServer {
   /** Reaches it from this machine. */
@@ -54,6 +55,7 @@ export async function startServer(
 
   async function stop(): Promise<void> {
     app?.get(RunDriver).stop();
+    app?.get(Watcher).stop();
     await Promise.all([listener.drain(), metrics?.close(), storage?.log.stopConsumers()]);
     await app?.close();
     await Promise.all([sandbox?.close(), storage?.close()]);

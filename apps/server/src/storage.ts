@@ -13,6 +13,7 @@ import { channelsSlice } from '#libs/notifications';
 import { afterRestoreSlice, announcePresence, type Deployment } from '#libs/recovery';
 import { TenantLog } from '#libs/tenant';
 import { upstreamsSlice } from '#libs/upstreams';
+import { watchSlice } from '#libs/watch';
 import { migrations } from '#migrations';
 import { type Config, StartupError } from './config.js';
 import { sealingKeyOf } from './encryption-keys.js';
@@ -26,6 +27,7 @@ const TENANT_SLICES = [
   ...runSlices,
   upstreamsSlice,
   dashboardsSlice,
+  watchSlice,
   afterRestoreSlice,
   channelsSlice,
 ];

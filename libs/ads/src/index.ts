@@ -45,3 +45,8 @@ export { titleOf } from './registry.js';
 export type { AccountOpener } from './tools/open-campaign.js';
 export { accountInScope, accountsInScope } from './tools/scope.rules.js';
 export { accountsOf } from './connections/connections.slice.js';
+
+// What the night watch judges by.
+export { dispersionOf, sum, surprise, usualValues } from './analytics/anomalies/baseline.rules.js';
+export type { Campaign } from './port/campaign.js';
+export type { AccountClient } from './port/platform.js';

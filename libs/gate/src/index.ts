@@ -1,6 +1,9 @@
 export type { ApprovalView } from './approvals/approval.view.js';
 export { cancelUnsent, cancelWaitingIn, unsentApproval } from './approvals/ending.rules.js';
 export { Inbox } from './approvals/inbox.js';
+export type { ApprovalRequest, StoredProposal } from './approvals/approval.events.js';
+export { toStored, whyBlocked } from './approvals/request.rules.js';
+export { contextFor, runPreview } from './tools/run-tool.js';
 export { shorten } from './approvals/shorten.rules.js';
 export { ExecutedWrites } from './approvals/executed-writes.js';
 export { WriteAsMember } from './approvals/write-as-member.handler.js';

@@ -18,6 +18,7 @@ const TONES: Partial<Record<Activity['status'], Tone>> = {
   approved: 'success',
   refused: 'warning',
   frozen: 'warning',
+  flagged: 'warning',
   failed: 'danger',
   rejected: 'danger',
 };
@@ -28,6 +29,7 @@ function useHeadline({ tool, status, approval }: Activity): [what: string, where
   const words = useWords();
   const format = useFormat();
   const { states } = useFactWords();
+  if (status === 'watch_set') return [words.watch, ''];
   if (tool === null) return [status === 'policy_set' ? words.policy : words.allWrites, ''];
   const shown = (value: Change['after']): string =>
     typeof value === 'string' ? (states[value] ?? value) : value ? format.money(value) : '—';
@@ -74,7 +76,7 @@ export const Entry = memo(function Entry({ entry, actorName }: EntryProps): Reac
         </span>
         <span className="flex min-w-0 items-center gap-1.5 text-[0.8125rem] text-muted max-md:order-3">
           <Icon className="size-3.5 shrink-0" />
-          <span className="truncate">{actorName}</span>
+          <span className="truncate">{status === 'flagged' ? words.watch : actorName}</span>
         </span>
         <span className="flex flex-col items-end gap-1 max-md:self-start md:items-start">
           <Badge tone={TONES[status]}>{words.statuses[status]}</Badge>

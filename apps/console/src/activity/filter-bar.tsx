@@ -22,6 +22,8 @@ const STATUSES = {
     'frozen',
     'unfrozen',
     'policy_set',
+    'flagged',
+    'watch_set',
   ],
 } as const;
 

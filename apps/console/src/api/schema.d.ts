@@ -2437,6 +2437,50 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/watch": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * The night watch's settings, last check and findings
+         * @description Access: `view`. A member limited to clients gets only theirs.
+         */
+        get: operations["WatchController_show"];
+        /**
+         * Replace the night watch's settings. If it is on, a change starts a check
+         * @description Access: `manage_policy`.
+         */
+        put: operations["WatchController_set"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/watch/checks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Start a check now. It is done when isChecking turns false
+         * @description Access: `manage_policy`.
+         */
+        post: operations["WatchController_check"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/webhooks/slack/{id}": {
         parameters: {
             query?: never;
@@ -2567,7 +2611,7 @@ export interface components {
              * @description How the call ended, or what was decided.
              * @enum {string}
              */
-            status: "running" | "completed" | "failed" | "refused" | "proposed" | "repeated" | "approved" | "voted" | "edited" | "rejected" | "settled" | "frozen" | "unfrozen" | "policy_set";
+            status: "running" | "completed" | "failed" | "refused" | "proposed" | "repeated" | "approved" | "voted" | "edited" | "rejected" | "settled" | "frozen" | "unfrozen" | "policy_set" | "watch_set" | "flagged";
             tool: string | null;
         };
         AdAccount: {
@@ -2625,13 +2669,19 @@ export interface components {
             heldBecause?: string;
             heldBecauseCode?: components["schemas"]["SentenceCode"];
             id: string;
-            /** @description Null for a member's own write, such as a pause. */
+            /** @description Null for a member's own write, such as a pause, and for the service's. */
             key: {
                 id: string;
                 name: string;
             } | null;
             /** @description What the status means, and what to do next. */
             message: string;
+            /** @description What led to it, if nobody asked for it by itself. */
+            origin?: {
+                approvalId?: string;
+                /** @enum {string} */
+                kind: "plan" | "revert" | "undo" | "watch";
+            };
             /** @description What the agent asked for, if it was edited. */
             originalArgs?: {
                 [key: string]: unknown;
@@ -2845,7 +2895,7 @@ export interface components {
             /** @enum {string} */
             status: "queued" | "sent" | "merged" | "skipped" | "failed";
             /** @enum {string} */
-            type: "approval.requested" | "approval.second_needed" | "approval.reminder" | "approval.edited" | "approval.approved" | "approval.rejected" | "approval.succeeded" | "approval.expired" | "approval.cancelled" | "approval.failed" | "approval.stale" | "approval.unknown" | "approval.partly_applied" | "balance.low" | "connection.needs_renewal" | "policy.loosened" | "workspace.restored" | "channel.test" | "card.updated";
+            type: "approval.requested" | "approval.second_needed" | "approval.reminder" | "approval.edited" | "approval.approved" | "approval.rejected" | "approval.succeeded" | "approval.expired" | "approval.cancelled" | "approval.failed" | "approval.stale" | "approval.unknown" | "approval.partly_applied" | "watch.spike" | "watch.low_funds" | "watch.unchecked" | "balance.low" | "connection.needs_renewal" | "policy.loosened" | "workspace.restored" | "channel.test" | "card.updated";
         };
         /** @description An OAuth client. */
         KeyClient: {
@@ -3174,6 +3224,12 @@ export interface components {
                 asksBecauseCode?: components["schemas"]["SentenceCode"];
                 /** Format: date-time */
                 at: string;
+                /** @description What led to it, if nobody asked for it by itself. */
+                origin?: {
+                    approvalId?: string;
+                    /** @enum {string} */
+                    kind: "plan" | "revert" | "undo" | "watch";
+                };
                 preview: components["schemas"]["Preview"];
                 /** @description The agent's claim. Nothing checks it. */
                 reason: string;
@@ -3483,6 +3539,61 @@ export interface components {
                 [key: string]: string;
             };
         };
+        Watch: {
+            /** @description How many accounts are watched. */
+            accountCount: number;
+            clientIds: string[] | null;
+            enabled: boolean;
+            /** @description The last 100, newest first. */
+            findings: {
+                account: {
+                    id: string;
+                    name: string;
+                };
+                /** Format: date-time */
+                at: string;
+                campaign: {
+                    id: string;
+                    name: string;
+                } | null;
+                facts: {
+                    code: string;
+                    text: string;
+                    values?: {
+                        [key: string]: string | number | components["schemas"]["Money"];
+                    };
+                }[];
+                id: string;
+                /** @description While it is, it is not announced again. */
+                isOngoing: boolean;
+                /** @enum {string} */
+                kind: "spike" | "low_funds" | "unchecked";
+                pause: {
+                    id: string;
+                    /** @enum {string} */
+                    status: "pending" | "approved" | "executing" | "unknown" | "succeeded" | "failed" | "stale" | "rejected" | "expired" | "cancelled";
+                } | null;
+            }[];
+            fundsDays: number;
+            isChecking: boolean;
+            /** Format: date-time */
+            lastCheckAt: string | null;
+            /** @description In force, for each of the accounts' currencies. */
+            minimums: components["schemas"]["Money"][];
+            /** Format: date-time */
+            nextCheckAt: string | null;
+            spikeMultiple: number;
+            unchecked: {
+                account: {
+                    id: string;
+                    name: string;
+                };
+                /** @enum {string} */
+                cause: "reconnect" | "rate_limited" | "slow" | "unavailable";
+                /** Format: date-time */
+                since: string;
+            }[];
+        };
     };
     responses: never;
     parameters: never;
@@ -3777,7 +3888,7 @@ export interface operations {
                 limit?: number;
                 /** @description Words that must all be in the tool, key's name, campaign, reason or arguments. */
                 search?: string;
-                status?: "running" | "completed" | "failed" | "refused" | "proposed" | "repeated" | "approved" | "voted" | "edited" | "rejected" | "settled" | "frozen" | "unfrozen" | "policy_set";
+                status?: "running" | "completed" | "failed" | "refused" | "proposed" | "repeated" | "approved" | "voted" | "edited" | "rejected" | "settled" | "frozen" | "unfrozen" | "policy_set" | "watch_set" | "flagged";
                 /** @description Not included. */
                 to?: string;
                 tool?: string;
@@ -8738,6 +8849,119 @@ export interface operations {
                         /** Format: date */
                         to: string;
                     };
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    WatchController_show: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Watch"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    WatchController_set: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /**
+                     * @description Null for every account.
+                     * @default null
+                     */
+                    clientIds?: string[] | null;
+                    enabled: boolean;
+                    /**
+                     * @description Funds are low when they last fewer days. With 0 they are not watched.
+                     * @default 2
+                     */
+                    fundsDays?: number;
+                    /** @description The least overspend that is announced. By default, about 20 US dollars. */
+                    minimums?: {
+                        amount: string;
+                        currency: string;
+                    }[];
+                    /**
+                     * @description How many times its usual a campaign must have spent.
+                     * @default 2
+                     */
+                    spikeMultiple?: number;
+                };
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Watch"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    WatchController_check: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Watch"];
                 };
             };
             /** @description Refused */

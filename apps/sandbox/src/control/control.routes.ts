@@ -2,7 +2,13 @@ import type { FastifyPluginCallback } from 'fastify';
 import { z } from 'zod';
 import type { Emulator, EmulatorContext } from '../emulator.js';
 import { FAULTS } from './faults.js';
-import { answerWithProblems, ControlFailure, microsSchema, textOrNumber } from './input.js';
+import {
+  amountSchema,
+  answerWithProblems,
+  ControlFailure,
+  microsSchema,
+  textOrNumber,
+} from './input.js';
 
 const MAX_FAULT_COUNT = 10_000;
 
@@ -20,6 +26,17 @@ export function controlRoutes(
     platform: platformSchema,
     campaignId: textOrNumber,
     budgetAmount: microsSchema,
+  });
+  const spikeSchema = z.strictObject({
+    platform: platformSchema,
+    campaignId: textOrNumber,
+    times: z.number().min(0).max(1_000).default(5),
+  });
+  const fundsSchema = z.strictObject({
+    platform: platformSchema,
+    // The server's id for an account is the platform's, after a prefix.
+    accountId: textOrNumber.transform((id) => id.replace(/^\w+:/, '')),
+    amount: amountSchema,
   });
   const renameSchema = z.strictObject({
     platform: z.enum(emulators.filter((each) => 'rename' in each).map(({ platform }) => platform)),
@@ -54,6 +71,20 @@ export function controlRoutes(
     app.post('/edits', (request) => {
       const { budgetAmount, ...target } = editSchema.parse(request.body);
       return edit(target, (emulator) => emulator.editBudget(target.campaignId, budgetAmount));
+    });
+
+    app.post('/spikes', (request) => {
+      const { times, ...target } = spikeSchema.parse(request.body);
+      return edit(target, (emulator) => emulator.plantSpike(target.campaignId, times));
+    });
+
+    app.post('/funds', (request) => {
+      const { platform, accountId, amount } = fundsSchema.parse(request.body);
+      if (!emulators.find((each) => each.platform === platform)?.setFunds(accountId, amount)) {
+        throw new ControlFailure(404, 'account_not_found', 'accountId: there is no such account');
+      }
+      memory.save();
+      return { platform, accountId };
     });
 
     app.post('/renames', (request) => {

@@ -3,13 +3,15 @@ import { z } from 'zod';
 
 export const textOrNumber = z.union([z.string(), z.number()], 'must be a string').transform(String);
 
-export const microsSchema = textOrNumber
+/** Yields micros. */
+export const amountSchema = textOrNumber
   .pipe(z.string().regex(/^\d{1,12}(\.\d{1,6})?$/, 'must be a plain decimal such as "75.50"'))
   .transform((amount) => {
     const [whole, fraction = ''] = amount.split('.');
     return BigInt(`${whole}${fraction.padEnd(6, '0')}`);
-  })
-  .refine((micros) => micros > 0n, 'must be more than zero');
+  });
+
+export const microsSchema = amountSchema.refine((micros) => micros > 0n, 'must be more than zero');
 
 export class ControlFailure extends Error {
   constructor(

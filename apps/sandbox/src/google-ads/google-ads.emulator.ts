@@ -2,12 +2,13 @@ import { randomBytes } from 'node:crypto';
 import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { Emulator, EmulatorContext } from '../emulator.js';
 import { acceptForms } from '../oauth.js';
+import { plantSurge } from '../traffic.js';
 import { Failure, invalid } from './failure.js';
 import { reachCustomer } from './hierarchy.js';
 import { checkMutate } from './mutate.js';
 import { OAuth, type Session, tokenExpired } from './oauth.js';
 import { search } from './search.js';
-import type { Campaign } from './world.js';
+import type { Campaign, Customer } from './world.js';
 
 const PLATFORM = 'google_ads';
 const LIVE_VERSIONS = ['v23', 'v24', 'v25', 'v26'];
@@ -114,9 +115,10 @@ function addRoutes(app: FastifyInstance, oauth: OAuth, context: EmulatorContext)
 
 export function googleAdsEmulator(context: EmulatorContext): Emulator {
   const oauth = new OAuth(context.memory.worlds(PLATFORM), context.extraCampaigns);
+  const customers = (): Customer[] =>
+    [...oauth.worlds.values()].flatMap((world) => world.customers);
   const campaignOf = (campaignId: string): Campaign | undefined =>
-    [...oauth.worlds.values()]
-      .flatMap((world) => world.customers)
+    customers()
       .flatMap((customer) => customer.campaigns)
       .find(({ id }) => String(id) === campaignId);
   return {
@@ -129,6 +131,20 @@ export function googleAdsEmulator(context: EmulatorContext): Emulator {
       const campaign = campaignOf(campaignId);
       if (campaign) campaign.budget.micros = amountMicros;
       return campaign !== undefined;
+    },
+    plantSpike(campaignId, times) {
+      const campaign = campaignOf(campaignId);
+      const customer = campaign && customers().find((each) => each.campaigns.includes(campaign));
+      if (!campaign || !customer) return false;
+      const keywords = campaign.groups.flatMap((group) => group.keywords);
+      return plantSurge([campaign, ...keywords], customer.timeZone, times);
+    },
+    setFunds(accountId, micros) {
+      const customer = customers().find(({ id }) => String(id) === accountId);
+      if (!customer) return false;
+      const servedMicros = customer.spendingLimit?.servedMicros ?? 0n;
+      customer.spendingLimit = { limitMicros: servedMicros + micros, servedMicros };
+      return true;
     },
     rename(campaignId, name) {
       const campaign = campaignOf(campaignId);

@@ -77,7 +77,7 @@ export interface Customer {
   /** None where the account tracks no conversions. */
   readonly conversionActions: readonly ConversionAction[];
   /** Only an account on monthly invoicing has one. */
-  readonly spendingLimit?: { readonly limitMicros: bigint; readonly servedMicros: bigint };
+  spendingLimit?: { readonly limitMicros: bigint; readonly servedMicros: bigint };
   /** Shared by the whole world. */
   readonly ids: { last: bigint };
 }

@@ -2,10 +2,11 @@ import { randomUUID } from 'node:crypto';
 import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { Emulator, EmulatorContext } from '../emulator.js';
 import { acceptForms } from '../oauth.js';
+import { plantSurge } from '../traffic.js';
 import { addApiRoutes, PLATFORM, queryOf } from './api.routes.js';
 import { Failure, failure, notFound } from './failure.js';
 import { OAuth } from './oauth.js';
-import { setPlanLimits, usersOf, type World } from './world.js';
+import { setPlanLimits, TIME_ZONE, type User, usersOf, type World } from './world.js';
 
 const MICROS_PER_KOPECK = 10_000n;
 
@@ -50,6 +51,7 @@ function editBudget(worlds: Iterable<World>, campaignId: string, amountMicros: b
 export function vkAdsEmulator(context: EmulatorContext): Emulator {
   const worlds = context.memory.worlds<World>(PLATFORM);
   const oauth = new OAuth(worlds, context);
+  const users = (): User[] => [...worlds.values()].flatMap(usersOf);
   return {
     platform: PLATFORM,
     routes(app, _options, done) {
@@ -64,6 +66,16 @@ export function vkAdsEmulator(context: EmulatorContext): Emulator {
       });
       addApiRoutes(app, oauth, context);
       done();
+    },
+    plantSpike(campaignId, times) {
+      const banners = users().flatMap((user) => user.banners);
+      const own = banners.filter(({ group }) => String(group.plan.id) === campaignId);
+      return plantSurge(own, TIME_ZONE, times);
+    },
+    setFunds(accountId, micros) {
+      const user = users().find(({ id }) => String(id) === accountId);
+      if (user) user.balanceKopecks = Number(micros / MICROS_PER_KOPECK);
+      return user !== undefined;
     },
     editBudget: (campaignId, amountMicros) => editBudget(worlds.values(), campaignId, amountMicros),
   };

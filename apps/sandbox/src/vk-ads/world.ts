@@ -67,7 +67,7 @@ export interface User {
   readonly id: number;
   readonly name: string;
   readonly types: readonly string[];
-  readonly balanceKopecks: number;
+  balanceKopecks: number;
   readonly status: Status;
   readonly plans: Plan[];
   readonly groups: Group[];

@@ -82,7 +82,7 @@ export interface Client {
   readonly name: string;
   readonly isArchived?: boolean;
   /** In whole roubles, as Live 4 gives it. Absent where each campaign holds its own money. */
-  readonly sharedBalance?: string;
+  sharedBalance?: string;
   readonly campaigns: readonly Campaign[];
 }
 

@@ -4,13 +4,14 @@ import { isInteger, parse, stringify } from 'lossless-json';
 import { z } from 'zod';
 import type { Emulator, EmulatorContext } from '../emulator.js';
 import { acceptForms } from '../oauth.js';
+import { plantSurge } from '../traffic.js';
 import { readSharedAccounts } from './live.js';
 import { OAuth, OAuthFailure } from './oauth.js';
 import { Failure, parseParams } from './protocol.js';
 import { Reports } from './reports.js';
 import { bearerOf, clientFor, isServed, type ServiceRoute, Services } from './services.js';
 import { setBudget } from './strategies.js';
-import { listed, PLATFORM, type World } from './world.js';
+import { type Client, listed, PLATFORM, type World } from './world.js';
 
 const JSON_TYPE = 'application/json; charset=utf-8';
 const liveSchema = z.object({ method: z.string(), token: z.string(), param: z.unknown() });
@@ -94,6 +95,7 @@ function addRoutes(app: FastifyInstance, oauth: OAuth, context: EmulatorContext)
 
 export function yandexDirectEmulator(context: EmulatorContext): Emulator {
   const worlds = context.memory.worlds<World>(PLATFORM);
+  const clients = (): Client[] => [...worlds.values()].flatMap((world) => world.clients);
   return {
     platform: PLATFORM,
     routes(app, _options, done) {
@@ -101,9 +103,22 @@ export function yandexDirectEmulator(context: EmulatorContext): Emulator {
       addRoutes(app, new OAuth(worlds, context.extraCampaigns), context);
       done();
     },
+    plantSpike(campaignId, times) {
+      const campaigns = clients().flatMap((client) => client.campaigns);
+      const groups = campaigns.find(({ id }) => String(id) === campaignId)?.groups ?? [];
+      return plantSurge(
+        groups.flatMap(({ keywords }) => keywords),
+        'Europe/Moscow',
+        times,
+      );
+    },
+    setFunds(accountId, micros) {
+      const client = clients().find(({ id }) => String(id) === accountId);
+      if (client) client.sharedBalance = (Number(micros) / 1e6).toFixed(2);
+      return client !== undefined;
+    },
     editBudget(campaignId, amountMicros) {
-      const clients = [...worlds.values()].flatMap((world) => world.clients);
-      const campaign = listed(clients).find(({ id }) => String(id) === campaignId);
+      const campaign = listed(clients()).find(({ id }) => String(id) === campaignId);
       return campaign !== undefined && setBudget(campaign.strategy, amountMicros);
     },
   };

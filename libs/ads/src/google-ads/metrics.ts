@@ -77,6 +77,10 @@ class Report {
     private readonly where: readonly string[],
   ) {}
 
+  async withSpendOnly(): Promise<Metrics> {
+    return withoutConversions(await this.rows(DELIVERY), 'they were not asked for');
+  }
+
   async withDefaultGoals(): Promise<Metrics> {
     const [rows, [tracking]] = await Promise.all([
       this.rows([...DELIVERY, ...DEFAULT_CONVERSIONS]),
@@ -139,7 +143,7 @@ class Report {
 export async function readMetrics(
   api: GoogleAdsApi,
   customer: Customer,
-  { level, from, to, campaignIds, goalIds }: MetricsQuery,
+  { level, from, to, campaignIds, goalIds, isSpendEnough }: MetricsQuery,
 ): Promise<Metrics> {
   if (!datesSchema.safeParse([from, to]).success) {
     throw new RefusalError(invalidInput('from, to: must be dates such as 2026-12-31'));
@@ -148,5 +152,6 @@ export async function readMetrics(
   // No campaign has the id 0, so that condition gives no rows and still states the basis.
   if (campaignIds) where.push(idIn('campaign.id', campaignIds) ?? 'campaign.id = 0');
   const report = new Report(api, customer, level, where);
+  if (isSpendEnough) return report.withSpendOnly();
   return goalIds?.length ? report.withGoals(goalIds) : report.withDefaultGoals();
 }

@@ -9,6 +9,8 @@ export interface MetricsQuery {
   readonly campaignIds?: readonly string[];
   /** Without it, the conversions that the platform counts by default. */
   readonly goalIds?: readonly string[];
+  /** Conversions may be left out, where that saves a request. */
+  readonly isSpendEnough?: boolean;
 }
 
 /** One day of one campaign, group or keyword. A day without activity may have no row. */

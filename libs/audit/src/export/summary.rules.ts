@@ -2,6 +2,7 @@ import { isRecord, type Recorded, toDecimal, toTimestamp } from '#libs/kernel';
 
 interface Described {
   readonly proposal?: { readonly preview?: { readonly summary?: unknown } };
+  readonly facts?: unknown;
   readonly result?: { readonly message?: unknown };
 }
 
@@ -33,8 +34,12 @@ const fieldsOf = (data: object): string =>
 
 /** An event of any type in a line: a write's own summary, or else its plain fields. */
 export function summaryOf({ data }: Recorded): string {
-  const { proposal, result } = data as Described;
+  const { proposal, result, facts } = data as Described;
   const summary = proposal?.preview?.summary;
   if (typeof summary === 'string') return summary;
+  if (Array.isArray(facts)) {
+    const texts = facts.filter(isRecord).map(({ text }) => text);
+    return fieldsOf({ ...data, facts: texts });
+  }
   return fieldsOf(result?.message === undefined ? data : { ...data, result: result.message });
 }

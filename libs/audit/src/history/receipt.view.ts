@@ -41,6 +41,7 @@ export const receiptSchema = z
     tool: z.string(),
     proposal: versionSchema.extend({
       reason: shape.reason,
+      origin: shape.origin,
       asksBecause: shape.asksBecause,
       asksBecauseCode: shape.asksBecauseCode,
     }),
@@ -128,6 +129,7 @@ export function receiptOf({ stream, trail, policy, emails, currency }: Sources):
       args,
       preview: previewView(proposal, request.atMs),
       reason,
+      origin: approval.origin,
       asksBecause,
       asksBecauseCode,
     },

@@ -5,6 +5,7 @@ import { newAuthorities } from './authorities/authorities.rules.js';
 import type { Authority, Grant } from './authorities/authority.js';
 import type { Known } from './known.rules.js';
 import { Votes } from './votes.rules.js';
+import { faultInWatchGrant, faultInWatchRequest } from './watch.rules.js';
 
 type Of<Type> = Recorded<Extract<ApprovalEvent, { type: Type }>>;
 
@@ -48,7 +49,10 @@ export class Executions {
     const approval = this.known.openApprovals.get(approvalId);
     let fault: string | undefined = 'was never requested, or has already ended';
     if (approval) fault = this.faultInStep(approval, event);
-    else if (event.type === 'ApprovalRequested') fault = faultInRequest(event);
+    else if (event.type === 'ApprovalRequested') {
+      const isWatch = event.data.origin?.kind === 'watch';
+      fault = isWatch ? faultInWatchRequest(event, this.known) : faultInRequest(event);
+    }
     return fault && `approval ${approvalId} ${fault}`;
   }
 
@@ -116,7 +120,7 @@ export class Executions {
     if (version !== approval.version) {
       return `is granted at version ${version}, but was at version ${approval.version}`;
     }
-    return this.faultInConsent(approval, grant, grant.atMs);
+    return faultInWatchGrant(approval, grant) ?? this.faultInConsent(approval, grant, grant.atMs);
   }
 
   private faultInSending(

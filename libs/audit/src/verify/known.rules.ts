@@ -14,12 +14,14 @@ export class Known {
   readonly openApprovals = new Map<string, Approval>();
   /** Of the last restore from a backup. */
   restoredAtRevision = -1;
+  isWatchOn = false;
 
   see(event: Recorded): void {
     this.access = evolved(accessSlice, this.access, event);
     this.ledger = evolved(ledgerSlice, this.ledger, event);
     this.policy = evolved(policySlice, this.policy, event);
     if (event.type === 'TenantRestored') this.restoredAtRevision = event.revision;
+    if (event.type === 'WatchSet') this.isWatchOn = (event.data as { enabled: boolean }).enabled;
     if (!isApprovalEvent(event)) return;
     const { approvalId } = event.data;
     const approval = evolveApproval(this.openApprovals.get(approvalId), event);

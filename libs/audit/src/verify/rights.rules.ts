@@ -4,6 +4,7 @@ import type { Permission, Recorded } from '#libs/kernel';
 /** An approval or an allowance is only as good as the events that gave its author the right. */
 const PERMISSION_NEEDED = new Map<string, Permission>([
   ['PolicySet', 'manage_policy'],
+  ['WatchSet', 'manage_policy'],
   ['ToolTermsSet', 'manage_policy'],
   ['UpstreamAdded', 'manage_connections'],
   ['UpstreamCredentialsReplaced', 'manage_connections'],

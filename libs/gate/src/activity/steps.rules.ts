@@ -11,6 +11,8 @@ export const DECISIONS = [
   'frozen',
   'unfrozen',
   'policy_set',
+  'watch_set',
+  'flagged',
 ] as const;
 type DecisionName = (typeof DECISIONS)[number];
 
@@ -64,12 +66,14 @@ const POLICY_DECISIONS = new Map<string, DecisionName>([
   ['FreezeSet', 'frozen'],
   ['FreezeLifted', 'unfrozen'],
   ['PolicySet', 'policy_set'],
+  ['WatchSet', 'watch_set'],
 ]);
 
 function gistOf({ type, data }: ApprovalEvent): Gist | undefined {
   switch (type) {
     case 'ApprovalRequested':
-      return { type: 'requested' };
+      // No call stands for the night watch's request, so it is listed by itself.
+      return { type: 'requested', decision: data.origin?.kind === 'watch' ? 'flagged' : undefined };
     case 'ApprovalEdited':
       return { type: 'edited', decision: 'edited', facts: { note: data.note ?? undefined } };
     case 'ApprovalVoted':

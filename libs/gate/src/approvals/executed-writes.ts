@@ -7,6 +7,7 @@ import { inboxProjection } from './inbox.projection.js';
 
 interface ExecutedQuery extends PageRequest {
   readonly lanes: readonly string[];
+  readonly tool?: string;
   /** On when it ended: `fromMs` is included and `toMs` is not. */
   readonly fromMs: number;
   readonly toMs: number;
@@ -27,8 +28,9 @@ export class ExecutedWrites {
       `SELECT ended_revision AS revision, approval FROM approvals
        WHERE tenant_id = $1 AND status = 'succeeded' AND lane = ANY($2)
          AND ended_at_ms >= $3 AND ended_at_ms < $4 AND ended_revision < $5
+         AND ($7::text IS NULL OR approval->>'tool' = $7)
        ORDER BY ended_revision DESC LIMIT $6`,
-      [tenantId, query.lanes, query.fromMs, query.toMs, ...newestFirst(query)],
+      [tenantId, query.lanes, query.fromMs, query.toMs, ...newestFirst(query), query.tool],
     );
     return pageOfRows(rows, query, ({ approval }) => approval);
   }

@@ -53,7 +53,12 @@ function withNews(state: ChannelsState, event: Recorded<Watched>): ChannelsState
   const news = state.all.length > 0 && newsOf(state, event);
   if (!news) return state;
   const topic = TOPIC_OF[news.type];
-  const next = owing(state, noticeOf(news, event), ({ topics }) => topics.some((t) => t === topic));
+  // A channel that gets the pause's card needs no second message about the same finding.
+  const hasCard = ({ topics }: Channel): boolean =>
+    'pauseId' in news && news.pauseId !== undefined && topics.includes('approvals');
+  const hears = (channel: Channel): boolean =>
+    channel.topics.some((each) => each === topic) && !hasCard(channel);
+  const next = owing(state, noticeOf(news, event), hears);
   const leavesCards = news.type === 'approval.requested' || news.type === 'approval.reminder';
   if (!('approvalId' in news) || leavesCards) return next;
   const update = noticeOf({ type: 'card.updated', approvalId: news.approvalId }, event);
@@ -105,6 +110,8 @@ function remember(state: ChannelsState, event: Recorded<Watched>): ChannelsState
         : state;
     case 'PolicySet':
       return { ...state, policy: data };
+    case 'WatchSet':
+      return { ...state, isWatchOn: data.enabled };
     case 'TenantRestored':
       return restored(state, event);
     default:
@@ -114,7 +121,7 @@ function remember(state: ChannelsState, event: Recorded<Watched>): ChannelsState
 
 export const channelsSlice: Slice<ChannelsState, Watched> = {
   name: 'channels',
-  version: 1,
+  version: 2,
   initialState: { all: [], owed: Map(), told: Map(), policy: policySlice.initialState },
   evolve: (state, event) => remember(withNews(state, event), event),
 };

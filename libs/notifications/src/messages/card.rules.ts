@@ -26,7 +26,7 @@ const nameIn = (names: Voice['words']['terms'], key: string): string | undefined
 const term = (word: string, { words }: Voice): Part =>
   nameIn(words.terms, word) ?? (/^[a-z ]{1,30}$/i.test(word) ? word : quote(word));
 
-function label(word: string, voice: Voice): Part {
+export function label(word: string, voice: Voice): Part {
   const said = term(word, voice);
   return typeof said === 'string' ? said.charAt(0).toUpperCase() + said.slice(1) : said;
 }
@@ -36,6 +36,9 @@ function valueOf({ field }: Change, value: Change['after'], voice: Voice): Part[
   if (typeof value === 'string') return [field === 'status' ? term(value, voice) : quote(value)];
   return [voice.money(value), ...(value.period ? [' ', term(value.period, voice)] : [])];
 }
+
+const isWatchPause = ({ origin, args }: ApprovalView): boolean =>
+  origin?.kind === 'watch' && args['action'] === 'pause';
 
 export function headlineOf({ tool }: ApprovalView, { words }: Voice): Line {
   const known = nameIn(words.tools, tool);
@@ -146,13 +149,14 @@ export function cardOf(approval: ApprovalView, voice: Voice, occasion: Occasion 
   const type = occasion.type ?? standingOf(approval);
   const asksHere = isPending && voice.hasButtons && isCard({ type, approvalId: approval.id });
   const isRisky = preview.risk.level === 'high';
+  const isAlarm = type === 'approval.requested' && isWatchPause(approval);
   const closing = [
     !isWhole && words.tooLong,
     asksHere && isRisky && words.riskyForChat,
     isPending && `${words.expires}: ${voice.time(expiresAt)}`,
   ];
   return {
-    title: words.titles[type],
+    title: isAlarm ? words.watchAsks : words.titles[type],
     lines: [...shown, ...closing.filter((text) => text !== false).map((text) => [text])],
     link: { label: isPending ? words.review : words.open, url },
     ...(asksHere &&

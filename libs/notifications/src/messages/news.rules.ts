@@ -1,5 +1,5 @@
 import type { ApprovalNoticeType, Loosening } from '../notices/notice.js';
-import { cardOf } from './card.rules.js';
+import { cardOf, label } from './card.rules.js';
 import {
   type Facts,
   fitting,
@@ -34,6 +34,8 @@ function lineOf(change: Loosening, { words, money }: Voice): Line {
       );
       return [`${words.tool} `, quote(change.tool), `: ${ways.join('; ')}.`];
     }
+    case 'watch_turned_off':
+      return [words.watchTurnedOff];
     case 'freeze_lifted':
       return [words.freezeLifted];
     case 'second_factor_optional':
@@ -47,6 +49,15 @@ function lineOf(change: Loosening, { words, money }: Voice): Line {
 export function bodyOf({ notice, accounts = [] }: Facts, voice: Voice): [page: string, Line[]] {
   const { words, money } = voice;
   switch (notice.type) {
+    case 'watch.spike':
+    case 'watch.low_funds':
+    case 'watch.unchecked': {
+      const { accountName: account, campaignName: campaign, facts } = notice;
+      const places = Object.entries({ account, campaign }).flatMap(([kind, name]) =>
+        name ? [[label(kind, voice), ': ', quote(name, 100)]] : [],
+      );
+      return ['watch', [...places, ...facts.map((fact) => [voice.say(fact.text, fact)])]];
+    }
     case 'balance.low':
       return ['balance', [[words.balance(money(notice.available), money(notice.threshold))]]];
     case 'connection.needs_renewal':

@@ -4,7 +4,7 @@ import type { DelegationEvent } from '#libs/identity';
 import { type EventDraft, money, type Recorded } from '#libs/kernel';
 import type { ChannelEvent } from '../channels/channel.events.js';
 import { looseningsOf } from './loosening.rules.js';
-import type { Loosening, News } from './notice.js';
+import type { Loosening, News, WatchFinding } from './notice.js';
 
 export type Watched =
   | ChannelEvent
@@ -13,6 +13,8 @@ export type Watched =
   | DelegationEvent
   | TermsEvent
   | EventDraft<'PolicySet', Policy>
+  | EventDraft<'WatchSet', { enabled: boolean }>
+  | EventDraft<'WatchFound', WatchFinding>
   | EventDraft<'FreezeLifted' | 'TenantRestored'>
   | EventDraft<'SecondFactorRequirementSet', { isRequired: boolean }>
   | EventDraft<'BalanceLow', { availableMicros: string; thresholdMicros: string; currency: string }>
@@ -21,6 +23,7 @@ export type Watched =
 /** What it takes to tell news from a repeat. */
 export interface Earlier {
   readonly policy: Policy;
+  readonly isWatchOn?: boolean;
   /** The open approvals that have had their reminder, or have become unknown. */
   readonly told: Map<string, 'reminded' | 'unknown'>;
 }
@@ -62,6 +65,13 @@ export function newsOf(earlier: Earlier, event: Recorded<Watched>): News | undef
       if (outcome === 'kept') return { type: 'approval.kept', approvalId };
       return outcome === 'failed' ? { type: 'approval.not_reverted', approvalId } : undefined;
     }
+    case 'WatchFound':
+      return { ...data, type: `watch.${data.kind}` };
+    case 'WatchSet':
+      return loosened(
+        event,
+        earlier.isWatchOn && !data.enabled ? [{ code: 'watch_turned_off' }] : [],
+      );
     case 'BalanceLow':
       return {
         type: 'balance.low',

@@ -1,5 +1,5 @@
 import type { TermsEvent } from '#libs/gate';
-import type { Money } from '#libs/kernel';
+import type { Money, Sentence } from '#libs/kernel';
 
 export const TOPICS = [
   'approvals',
@@ -30,6 +30,9 @@ export const TOPIC_OF = {
   'approval.kept': 'decisions',
   'approval.revert_late': 'problems',
   'approval.not_reverted': 'problems',
+  'watch.spike': 'problems',
+  'watch.low_funds': 'problems',
+  'watch.unchecked': 'problems',
   'balance.low': 'balance',
   'connection.needs_renewal': 'connections',
   'policy.loosened': 'policy',
@@ -50,6 +53,7 @@ export type Loosening =
     }
   | { readonly code: 'one_approver_up_to'; readonly limit: Money }
   | { readonly code: 'cuts_unasked'; readonly maxPerDay: number }
+  | { readonly code: 'watch_turned_off' }
   | { readonly code: 'waiting_longer'; readonly seconds: number }
   | { readonly code: 'freeze_lifted' | 'second_factor_optional' | 'two_approvers_ended' }
   | {
@@ -60,8 +64,20 @@ export type Loosening =
     }
   | { readonly code: 'decision_token_created'; readonly name: string };
 
+export interface WatchFinding {
+  readonly kind: 'spike' | 'low_funds' | 'unchecked';
+  readonly accountId: string;
+  readonly accountName: string;
+  readonly campaignId?: string;
+  readonly campaignName?: string;
+  readonly facts: readonly Sentence[];
+  /** The approval that came with it, whose card has the same facts. */
+  readonly pauseId?: string;
+}
+
 export type News =
   | { readonly type: ApprovalNoticeType | 'card.updated'; readonly approvalId: string }
+  | ({ readonly type: `watch.${WatchFinding['kind']}` } & WatchFinding)
   | { readonly type: 'balance.low'; readonly available: Money; readonly threshold: Money }
   | {
       readonly type: 'connection.needs_renewal';

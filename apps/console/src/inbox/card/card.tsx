@@ -79,7 +79,7 @@ function LoadedCard({ approval, nextId }: OfApproval & { nextId?: string }): Rea
             edits.length > 0 && <Notice tone="info">{words.edited}</Notice>
           )}
           <Facts approval={approval} />
-          <Claim approval={approval} />
+          {approval.origin?.kind !== 'watch' && <Claim approval={approval} />}
           {isPending && asksBecause && (
             <p className="text-muted">
               {words.asks} {asksBecause}

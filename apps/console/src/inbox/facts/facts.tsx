@@ -1,5 +1,5 @@
 import { clsx } from 'clsx';
-import { ShieldAlert } from 'lucide-react';
+import { MoonStar, ShieldAlert } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useApprovalWords } from '../../server-text';
 import { Badge } from '../../ui/badge';
@@ -27,8 +27,15 @@ export function Facts({ approval }: { readonly approval: Approval }): ReactEleme
   const { preview, status } = approval;
   const isPending = status === 'pending';
   const isAlarming = isPending && isHighRisk(approval);
+  // The night watch puts its figures among the warnings, and they are the reason to read on.
+  const isFinding = approval.origin?.kind === 'watch' && approval.edits.length === 0;
   return (
     <div className="@container flex flex-col gap-3">
+      {isFinding && (
+        <Notice tone={isPending ? 'warning' : 'neutral'} icon={MoonStar} title={words.watch}>
+          <Sentences texts={warnings} />
+        </Notice>
+      )}
       <div
         className={clsx(
           'overflow-hidden rounded-xl border bg-surface shadow-card',
@@ -59,7 +66,7 @@ export function Facts({ approval }: { readonly approval: Approval }): ReactEleme
           </div>
         )}
       </div>
-      {warnings.length > 0 && (
+      {warnings.length > 0 && !isFinding && (
         <Notice tone={isPending ? 'warning' : 'neutral'}>
           <Sentences texts={warnings} />
         </Notice>

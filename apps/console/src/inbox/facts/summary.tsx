@@ -1,4 +1,4 @@
-import { ShieldAlert } from 'lucide-react';
+import { MoonStar, ShieldAlert } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { ExactText } from '../../ui/exact-text';
 import { type Approval, isHighRisk, isUpstreamCall, largestRiseFirst, shareOf } from '../approval';
@@ -38,6 +38,9 @@ export function Summary({ approval, children }: SummaryProps): ReactElement {
             aria-label={words.highRisk}
             className="size-4 shrink-0 text-danger"
           />
+        )}
+        {approval.origin?.kind === 'watch' && (
+          <MoonStar role="img" aria-label={words.watch} className="size-4 shrink-0 text-warning" />
         )}
         <span className="flex-1 truncate font-semibold">{name ?? action}</span>
         {children}

@@ -1,0 +1,89 @@
+import { MoonStar } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { useServerText } from '../server-text';
+import { Badge } from '../ui/badge';
+import { LinkButton } from '../ui/button';
+import { Card } from '../ui/page';
+import { Row, Rows } from '../ui/rows';
+import { Empty } from '../ui/states';
+import { RelativeTime } from '../ui/time';
+import type { Watch } from './watch';
+import { useWords } from './words';
+
+function Finding({ finding }: { readonly finding: Watch['findings'][number] }): ReactElement {
+  const words = useWords();
+  const say = useServerText();
+  const { kind, account, campaign, facts, pause, at, isOngoing } = finding;
+  const isPending = pause?.status === 'pending';
+  const isPaused = pause?.status === 'succeeded';
+  const [title, place] = kind === 'spike' ? [campaign, account] : [account, campaign];
+  return (
+    <Row
+      title={title?.name}
+      badges={
+        <>
+          <Badge tone={isOngoing && !isPaused ? 'warning' : 'neutral'}>{words.kinds[kind]}</Badge>
+          {pause && !isPending && (
+            <Badge tone={isPaused ? 'success' : 'neutral'}>{words.pauses[pause.status]}</Badge>
+          )}
+        </>
+      }
+      actions={
+        pause && (
+          <LinkButton
+            size="small"
+            look={isPending ? 'primary' : 'plain'}
+            href={`/approvals/${pause.id}`}
+          >
+            {isPending ? words.review : words.open}
+          </LinkButton>
+        )
+      }
+    >
+      <p className="max-w-2xl text-ink">{facts.map((fact) => say(fact.text, fact)).join(' ')}</p>
+      <p className="mt-0.5">
+        {place && (
+          <>
+            <bdi>{place.name}</bdi> ·{' '}
+          </>
+        )}
+        <RelativeTime at={at} />
+      </p>
+    </Row>
+  );
+}
+
+export function Findings({ findings }: Pick<Watch, 'findings'>): ReactElement {
+  const words = useWords();
+  return (
+    <Card title={words.findings} isFlush>
+      {findings.length === 0 ? (
+        <Empty icon={MoonStar} title={words.noFindings}>
+          {words.noFindingsHint}
+        </Empty>
+      ) : (
+        <Rows label={words.findings}>
+          {findings.map((finding) => (
+            <Finding key={finding.id} finding={finding} />
+          ))}
+        </Rows>
+      )}
+    </Card>
+  );
+}
+
+export function Unchecked({ unchecked }: Pick<Watch, 'unchecked'>): ReactElement {
+  const words = useWords();
+  const title = words.unchecked(unchecked.length);
+  return (
+    <Card title={title} description={words.uncheckedHint} className="border-warning" isFlush>
+      <Rows label={title}>
+        {unchecked.map(({ account, cause, since }) => (
+          <Row key={account.id} title={account.name}>
+            {words.causes[cause]} · <RelativeTime at={since} />
+          </Row>
+        ))}
+      </Rows>
+    </Card>
+  );
+}

@@ -1,0 +1,170 @@
+import { accountsOf, dateOf } from '#libs/ads';
+import {
+  type ApprovalEvent,
+  type ApprovalRequest,
+  cancelUnsent,
+  type StoredProposal,
+  whyBlocked,
+} from '#libs/gate';
+import { accept, codeOf, type Decision, HOUR_MS, SECOND_MS, todayIn } from '#libs/kernel';
+import type { Cause, Finding, Subject, WatchEvent } from '../watch.events.js';
+import { isWatched, watchedAccounts } from '../watch.rules.js';
+import { say } from '../watch.sentences.js';
+import { episodeKey, type WithWatch } from '../watch.slice.js';
+
+const UNCHECKED_IS_NEWS_AFTER_MS = 3 * HOUR_MS;
+// More might not fit in one append. The rest wait for the next check.
+const MAX_OF_A_KIND_AT_ONCE = 200;
+
+const NO_LONGER_RUNNING = {
+  code: 'no_longer_running',
+  message: 'The campaign has stopped since, so no pause is needed.',
+};
+
+export interface Pause extends Pick<ApprovalRequest, 'tool' | 'args' | 'proposal'> {
+  readonly approvalId: string;
+}
+
+type Recordable = WatchEvent | ApprovalEvent;
+type Recording = Decision<Recordable>;
+
+const isBeingChanged = ({ approvals }: WithWatch, { targets }: StoredProposal): boolean =>
+  approvals.open.some(
+    ({ proposal }) =>
+      proposal.isCut === true && proposal.targets.some((target) => targets.includes(target)),
+  );
+
+/** The figures go first among the server's own warnings, so that every view of the card has them. */
+function requested(
+  state: WithWatch,
+  { facts }: Finding,
+  pause: Pause,
+  nowMs: number,
+): ApprovalEvent {
+  const { preview } = pause.proposal;
+  const texts = facts.map(({ text }) => text);
+  const warnings = [...texts, ...preview.warnings];
+  const warningCodes = [...facts.map(codeOf), ...(preview.warningCodes ?? [])];
+  const asks = say('watch_asks');
+  return {
+    type: 'ApprovalRequested',
+    data: {
+      ...pause,
+      keyId: null,
+      keyName: null,
+      callId: null,
+      origin: { kind: 'watch' },
+      reason: `Night watch: ${texts.join(' ')}`,
+      proposal: {
+        ...pause.proposal,
+        allowable: false,
+        preview: { ...preview, warnings, warningCodes },
+      },
+      expiresAtMs: nowMs + state.policy.approvalTtlSeconds * SECOND_MS,
+      asksBecause: asks.text,
+      asksBecauseCode: codeOf(asks),
+    },
+  };
+}
+
+/** A finding and its pause are one append, and an open episode admits no second. */
+export function recordFinding(
+  state: WithWatch,
+  finding: Finding,
+  pause: Pause | undefined,
+  nowMs: number,
+): Recording {
+  const isKnown = state.watch.episodes.has(episodeKey(finding));
+  if (isKnown || !isWatched(state, finding.accountId)) return accept();
+  const found = (more: Partial<Finding>): WatchEvent => ({
+    type: 'WatchFound',
+    data: { ...finding, ...more },
+  });
+  if (!finding.campaignId) return accept(found({}));
+  if (pause && isBeingChanged(state, pause.proposal)) {
+    return accept(found({ facts: [...finding.facts, say('watch_pause_waiting')] }));
+  }
+  if (!pause || whyBlocked(state, pause.proposal)) {
+    return accept(found({ facts: [...finding.facts, say('watch_cannot_pause')] }));
+  }
+  return accept<Recordable>(
+    found({ pauseId: pause.approvalId }),
+    requested(state, finding, pause, nowMs),
+  );
+}
+
+const episodeEnded = ({ kind, accountId, campaignId }: Subject): WatchEvent => ({
+  type: 'WatchEpisodeEnded',
+  data: { kind, accountId, campaignId },
+});
+
+export const isPending = ({ approvals }: WithWatch, approvalId = ''): boolean =>
+  approvals.open.get(approvalId)?.status === 'pending';
+
+const OVER = { code: 'episode_over', message: 'What the night watch found has passed.' };
+
+/** Ends episodes that are over, and withdraws the pauses that nobody need decide any more. */
+export function recordCalm(
+  state: WithWatch,
+  over: readonly { readonly id: string }[],
+  stoppedPauseIds: readonly string[],
+): Recording {
+  const ended = [...state.watch.episodes.values()].filter(({ id }) =>
+    over.some((each) => each.id === id),
+  );
+  const pending = (ids: readonly string[]): string[] => ids.filter((id) => isPending(state, id));
+  const passed = ended.flatMap(({ pauseId }) =>
+    pauseId && !stoppedPauseIds.includes(pauseId) ? [pauseId] : [],
+  );
+  return accept<Recordable>(
+    ...ended.map(episodeEnded),
+    ...cancelUnsent(state, pending(passed), OVER),
+    ...cancelUnsent(state, pending(stoppedPauseIds), NO_LONGER_RUNNING),
+  );
+}
+
+/** Silence must not pass for calm. A dead connection has a notice of its own. */
+function longUnchecked(
+  state: WithWatch,
+  gaps: ReadonlyMap<string, Cause>,
+  nowMs: number,
+): Finding[] {
+  return watchedAccounts(state).flatMap(({ id: accountId, name: accountName, timeZone }) => {
+    const forMs = nowMs - (state.watch.unchecked.get(accountId)?.sinceMs ?? nowMs);
+    const cause = gaps.get(accountId);
+    const subject = { kind: 'unchecked', accountId } as const;
+    if (!cause || cause === 'reconnect' || forMs < UNCHECKED_IS_NEWS_AFTER_MS) return [];
+    if (state.watch.episodes.has(episodeKey(subject))) return [];
+    const facts = [say('watch_unchecked', { hours: Math.floor(forMs / HOUR_MS) })];
+    return [{ ...subject, accountName, date: dateOf(todayIn(timeZone, nowMs)), facts }];
+  });
+}
+
+export interface Check {
+  readonly round: number;
+  readonly checked: number;
+  readonly gaps: ReadonlyMap<string, Cause>;
+}
+
+/** A check that finds nothing appends this one small event, which sets the next deadline. */
+export function recordCheck(state: WithWatch, check: Check, nowMs: number): Recording {
+  const { round, checked, gaps } = check;
+  const { unchecked: before, episodes } = state.watch;
+  if (round !== state.watch.round) return accept();
+  const isSame =
+    before.size === gaps.size && before.every(({ cause }, id) => gaps.get(id) === cause);
+  const unchecked: Partial<Record<Cause, string[]>> = {};
+  for (const [id, cause] of gaps) (unchecked[cause] ??= []).push(id);
+  const connected = new Set(accountsOf(state).map(({ id }) => id));
+  const over = [...episodes.values()].filter(
+    ({ kind, accountId }) =>
+      !connected.has(accountId) || (kind === 'unchecked' && !gaps.has(accountId)),
+  );
+  return accept<Recordable>(
+    ...over.slice(0, MAX_OF_A_KIND_AT_ONCE).map(episodeEnded),
+    ...longUnchecked(state, gaps, nowMs)
+      .slice(0, MAX_OF_A_KIND_AT_ONCE)
+      .map((data): WatchEvent => ({ type: 'WatchFound', data })),
+    { type: 'WatchChecked', data: isSame ? { checked } : { checked, unchecked } },
+  );
+}
