@@ -163,17 +163,17 @@ describe('over the end of a month', () => {
     const { items } = await owner.ok('GET', '/v1/statements');
     expect(items).toEqual([{ month: '2099-02' }, { month: '2099-01' }]);
     expect(await linesOf('2099-01')).toEqual([
-      'date,type,description,tool,keyName,keyId,calls,amount,balance,reserved,currency',
-      '2099-01-01,opening_balance,,,,,,,0.00,0.00,USD',
-      '2099-01-31,credit,Starting credit,,,,,10.00,10.00,,USD',
-      `2099-01-31,fees,,read_dial,'=1+1,${reader.keyId},2,-0.01,9.99,,USD`,
-      '2099-01-31,closing_balance,,,,,,,9.99,0.03,USD',
+      'date,type,description,tool,keyName,keyId,calls,amount,balance,reserved,currency,client',
+      '2099-01-01,opening_balance,,,,,,,0.00,0.00,USD,',
+      '2099-01-31,credit,Starting credit,,,,,10.00,10.00,,USD,',
+      `2099-01-31,fees,,read_dial,'=1+1,${reader.keyId},2,-0.01,9.99,,USD,`,
+      '2099-01-31,closing_balance,,,,,,,9.99,0.03,USD,',
     ]);
     expect((await linesOf('2099-02')).slice(1)).toEqual([
-      '2099-02-01,opening_balance,,,,,,,9.99,0.03,USD',
-      `2099-02-01,fees,,read_dial,'=1+1,${reader.keyId},1,-0.005,9.985,,USD`,
-      `2099-02-01,fees,,set_dial,"Бот, ""главный""",${writer.keyId},1,-0.03,9.955,,USD`,
-      '2099-02-01,closing_balance,,,,,,,9.955,0.03,USD',
+      '2099-02-01,opening_balance,,,,,,,9.99,0.03,USD,',
+      `2099-02-01,fees,,read_dial,'=1+1,${reader.keyId},1,-0.005,9.985,,USD,`,
+      `2099-02-01,fees,,set_dial,"Бот, ""главный""",${writer.keyId},1,-0.03,9.955,,USD,`,
+      '2099-02-01,closing_balance,,,,,,,9.955,0.03,USD,',
     ]);
     expect(await owner.balance()).toEqual({ available: '9.925', reserved: '0.03' });
   });

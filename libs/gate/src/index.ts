@@ -1,5 +1,6 @@
 export type { ApprovalView } from './approvals/approval.view.js';
 export { cancelUnsent, cancelWaitingIn, unsentApproval } from './approvals/ending.rules.js';
+export { knownApproval } from './approvals/approvals.state.js';
 export { Inbox } from './approvals/inbox.js';
 export type { ApprovalRequest, StoredProposal } from './approvals/approval.events.js';
 export { toStored, whyBlocked } from './approvals/request.rules.js';
@@ -17,7 +18,7 @@ export { ToolCatalog } from './tools/tool-catalog.js';
 export { SEND_WITHIN_MS } from './execution/sending.rules.js';
 export { SagaCommand } from './saga-command.js';
 export { type ApprovalEvent, isApprovalEvent } from './approvals/approval.events.js';
-export { type Approval, evolveApproval, wasSent } from './approvals/approval.rules.js';
+export { type Approval, evolveApproval, lanesOf, wasSent } from './approvals/approval.rules.js';
 export { approvalSchema, viewOf } from './approvals/approval.view.js';
 export type { GateState } from './gate.state.js';
 export { policyView, storedPolicySchema } from './policy/policy.schema.js';
@@ -40,6 +41,7 @@ export {
   type ToolTerms,
 } from './own-tools/terms.events.js';
 export { termsSet } from './own-tools/terms.rules.js';
+export { accountsNamedIn } from './calls/call-client.rules.js';
 export type { CallEvent } from './calls/call.events.js';
 export { DecideApproval } from './approvals/decide-approval.handler.js';
 export { noReverse, withCautions } from './reversals/reverse.rules.js';

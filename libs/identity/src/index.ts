@@ -36,7 +36,12 @@ export {
 } from './delegations/delegation.rules.js';
 export type { Delegation } from './access/access.slice.js';
 export type { MemberCaller } from './access/access.guard.js';
-export { assignAccounts, findClient, unknownClient } from './clients/client.rules.js';
+export {
+  assignAccounts,
+  exportLimitOf,
+  findClient,
+  unknownClient,
+} from './clients/client.rules.js';
 export {
   clientFilterField,
   clientIdsSchema,

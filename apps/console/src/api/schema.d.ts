@@ -538,7 +538,7 @@ export interface paths {
         };
         /**
          * Stream the log, as signed JSON Lines or as CSV
-         * @description Access: `view`.
+         * @description Access: `view`. A member limited to clients gets only theirs.
          */
         get: operations["ExportController_export"];
         put?: never;
@@ -558,7 +558,7 @@ export interface paths {
         };
         /**
          * Get a link by which a browser can download an export
-         * @description Access: `view`.
+         * @description Access: `view`. A member limited to clients gets only theirs.
          */
         get: operations["ExportController_link"];
         put?: never;
@@ -898,7 +898,7 @@ export interface paths {
         };
         /**
          * List channels
-         * @description Access: `view`.
+         * @description Access: `view`. A member limited to clients gets only theirs.
          */
         get: operations["ChannelsController_list"];
         put?: never;
@@ -968,7 +968,7 @@ export interface paths {
         put?: never;
         /**
          * Get a code that links your chat account
-         * @description Access: `decide`.
+         * @description Access: `decide`. A member limited to clients gets only theirs.
          */
         post: operations["ChatLinksController_code"];
         delete?: never;
@@ -1026,7 +1026,7 @@ export interface paths {
         };
         /**
          * List your linked chat accounts, or as an admin everyone's
-         * @description Access: `decide`.
+         * @description Access: `decide`. A member limited to clients gets only theirs.
          */
         get: operations["ChatLinksController_list"];
         put?: never;
@@ -1049,7 +1049,7 @@ export interface paths {
         post?: never;
         /**
          * Unlink a chat account
-         * @description Access: `decide`.
+         * @description Access: `decide`. A member limited to clients gets only theirs.
          */
         delete: operations["ChatLinksController_unlink"];
         options?: never;
@@ -2174,7 +2174,7 @@ export interface paths {
         };
         /**
          * The months that have a statement, newest first
-         * @description Access: `view`.
+         * @description Access: `view`. A member limited to clients gets only theirs.
          */
         get: operations["UsageController_months"];
         put?: never;
@@ -2194,7 +2194,7 @@ export interface paths {
         };
         /**
          * The statement of a month, YYYY-MM, as CSV
-         * @description Access: `view`.
+         * @description Access: `view`. A member limited to clients gets only theirs.
          */
         get: operations["UsageController_statement"];
         put?: never;
@@ -2759,6 +2759,8 @@ export interface components {
             threshold: string;
         };
         Channel: {
+            /** @description Null for no limit. Empty once its last client is deleted: it then reaches nothing. */
+            readonly clientIds: string[] | null;
             /** Format: date-time */
             createdAt: string;
             /** @description Why the last try failed, until one succeeds. */
@@ -4301,6 +4303,8 @@ export interface operations {
             query?: {
                 actor?: string;
                 approvalId?: string;
+                /** @description Only what concerns this client. */
+                clientId?: string;
                 format?: string;
                 /** @description RFC 3339, or a date for the start of that day in UTC. */
                 from?: string;
@@ -4342,6 +4346,8 @@ export interface operations {
             query?: {
                 actor?: string;
                 approvalId?: string;
+                /** @description Only what concerns this client. */
+                clientId?: string;
                 format?: string;
                 /** @description RFC 3339, or a date for the start of that day in UTC. */
                 from?: string;
@@ -4381,6 +4387,8 @@ export interface operations {
             query?: {
                 actor?: string;
                 approvalId?: string;
+                /** @description Only what concerns this client. */
+                clientId?: string;
                 format?: string;
                 /** @description RFC 3339, or a date for the start of that day in UTC. */
                 from?: string;
@@ -5097,6 +5105,8 @@ export interface operations {
                 "application/json": {
                     botToken: string;
                     chatId: string;
+                    /** @description Limits it to the ad accounts of these clients. Null for no limit. */
+                    clientIds?: string[] | null;
                     /** @enum {string} */
                     kind: "telegram";
                     /**
@@ -5116,6 +5126,8 @@ export interface operations {
                 } | {
                     botToken: string;
                     chatId: string;
+                    /** @description Limits it to the ad accounts of these clients. Null for no limit. */
+                    clientIds?: string[] | null;
                     /** @enum {string} */
                     kind: "slack";
                     /**
@@ -5128,6 +5140,8 @@ export interface operations {
                     /** @description By default all, without "decisions" if people read it. */
                     topics?: ("approvals" | "reminders" | "decisions" | "problems" | "balance" | "connections" | "policy")[];
                 } | {
+                    /** @description Limits it to the ad accounts of these clients. Null for no limit. */
+                    clientIds?: string[] | null;
                     /** @enum {string} */
                     kind: "email";
                     /**
@@ -5141,6 +5155,8 @@ export interface operations {
                     /** @description By default all, without "decisions" if people read it. */
                     topics?: ("approvals" | "reminders" | "decisions" | "problems" | "balance" | "connections" | "policy")[];
                 } | {
+                    /** @description Limits it to the ad accounts of these clients. Null for no limit. */
+                    clientIds?: string[] | null;
                     /** @enum {string} */
                     kind: "webhook";
                     /**
@@ -5153,6 +5169,8 @@ export interface operations {
                     topics?: ("approvals" | "reminders" | "decisions" | "problems" | "balance" | "connections" | "policy")[];
                     url: string;
                 } | {
+                    /** @description Limits it to the ad accounts of these clients. Null for no limit. */
+                    clientIds?: string[] | null;
                     /** @enum {string} */
                     kind: "redis";
                     /**
@@ -5234,6 +5252,8 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": {
+                    /** @description Limits it to the ad accounts of these clients. Null for no limit. */
+                    clientIds?: string[] | null;
                     /** @enum {string} */
                     language?: "en" | "ru";
                     name?: string;
@@ -8268,7 +8288,10 @@ export interface operations {
     };
     UsageController_statement: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Only what concerns this client. */
+                clientId?: string;
+            };
             header?: never;
             path: {
                 month: string;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { clientFilterField } from '#libs/identity';
 import { timeSchema } from '../time-schema.js';
 
 const typed = z.string().trim();
@@ -23,6 +24,7 @@ export const exportQuerySchema = z
       .max(200)
       .regex(/^[\w.-]+$/, "must be a tool's name")
       .optional(),
+    clientId: clientFilterField,
     approvalId: typed.toLowerCase().pipe(z.uuid("must be an approval's whole id")).optional(),
   })
   .refine(({ from, to }) => !from || !to || Date.parse(from) <= Date.parse(to), {

@@ -44,7 +44,7 @@ const ExportOptions = (): ParameterDecorator => Query({ schema: exportQuerySchem
 
 const SendsExport = (access: 'view' | 'public', summary: string): MethodDecorator =>
   applyDecorators(
-    Endpoint({ access, summary, status: 200 }),
+    Endpoint({ access, admitsLimited: access === 'view', summary, status: 200 }),
     ApiResponse({
       status: 200,
       content: Object.fromEntries(
@@ -88,6 +88,7 @@ export class ExportController {
   @Get('export-link')
   @Endpoint({
     access: 'view',
+    admitsLimited: true,
     summary: 'Get a link by which a browser can download an export',
     response: linkSchema,
   })

@@ -10,15 +10,16 @@ import {
   readStoredAfter,
   type StoredEvent,
 } from '#libs/event-store';
-import { Logins, type WithAccess } from '#libs/identity';
-import { invalidInput, RefusalError } from '#libs/kernel';
+import { exportLimitOf, limitOf, Logins, type WithAccess } from '#libs/identity';
+import { invalidInput, notFound, orThrow, RefusalError } from '#libs/kernel';
 import type { WithLedger } from '#libs/ledger';
 import { type Caller, Tenants } from '#libs/tenant';
 import { firstHashOf, FORMAT, hashedHeader, type Header, lineOf } from '../format/lines.js';
 import { Trails } from '../history/trails.js';
 import { Signer, type Tip } from '../signer.js';
 import { csvOf, endRow, rowOf } from './audit-csv.js';
-import { Entries, matcherOf } from './entries.js';
+import { ClientEntries } from './client-entries.js';
+import { Entries, type Entry, matcherOf } from './entries.js';
 import type { ExportQuery, Filter } from './export-query.js';
 
 // Small enough that a page's text dies young, which keeps the heap flat.
@@ -28,13 +29,17 @@ const NO_SUCH_MEMBER = invalidInput(
   'actor: no member has this e-mail address. For one who has left, give the id.',
 );
 
+const ONLY_BY_ID = invalidInput('actor: a member who is limited to clients must give the id.');
+
 interface Source {
   readonly tip: Tip;
   readonly filter: Filter;
-  /** Of the approval that the filter names. */
-  readonly first: StoredEvent | undefined;
+  readonly matches: (entry: Entry) => boolean;
   readonly pages: AsyncIterable<readonly StoredEvent[]>;
 }
+
+const isOfClients = (trail: readonly StoredEvent[], theirs: ClientEntries): boolean =>
+  trail.some((stored) => stored.type === 'ApprovalRequested' && theirs.admits(eventOf(stored)));
 
 /** Writes a tenant's log as text, a page at a time and only as fast as it is taken. */
 @Injectable()
@@ -49,17 +54,29 @@ export class Exporter {
 
   /** Whatever can be refused is refused here, before the first byte. */
   async open(caller: Caller, { format, ...filter }: ExportQuery): Promise<AsyncIterable<string>> {
-    const { tenantId } = caller;
+    const { tenantId, actor } = caller;
+    const state = await this.tenants.read(tenantId);
+    const limit = orThrow(exportLimitOf(state, actor, filter.clientId));
+    // It marks the file as an extract, even for a member whose last client is gone.
+    if (limit) filter.clientId = limit.join() || 'none';
     const names = await new Logins(this.database).emailsByMember(tenantId);
     if (filter.actor?.includes('@')) {
+      if (limitOf(state, actor)) throw new RefusalError(ONLY_BY_ID);
       filter.actor = [...names].find(([, email]) => email === filter.actor)?.[0];
       if (!filter.actor) throw new RefusalError(NO_SUCH_MEMBER);
     }
-    const [first] = filter.approvalId ? await this.trails.of(tenantId, filter.approvalId) : [];
+    const trail = filter.approvalId ? await this.trails.of(tenantId, filter.approvalId) : [];
+    const [first] = trail;
+    if (first && limit && !isOfClients(trail, new ClientEntries(state, limit))) {
+      throw new RefusalError(notFound('approval'));
+    }
+    const [theirs, isWanted] = [limit && new ClientEntries(state, limit), matcherOf(filter, first)];
+    const matches = (entry: Entry): boolean =>
+      (theirs?.admits(entry.event) ?? true) && isWanted(entry);
     const tip = await this.signer.tipOf(caller);
-    const source = { tip, filter, first, pages: this.pagesUpTo(tip, first) };
+    const source = { tip, filter, matches, pages: this.pagesUpTo(tip, first) };
     if (format === 'jsonl') return this.jsonLines(source);
-    const { access, ledger } = await this.tenants.read(tenantId);
+    const { access, ledger } = state;
     for (const [keyId, { name }] of access.keys) names.set(keyId, name);
     return csv(source, names, ledger.currency);
   }
@@ -78,7 +95,7 @@ export class Exporter {
     if (last.hash !== tip.hash) throw new BrokenChainError(tip.stream, last.revision);
   }
 
-  private async *jsonLines({ tip, filter, first, pages }: Source): AsyncGenerator<string> {
+  private async *jsonLines({ tip, filter, matches, pages }: Source): AsyncGenerator<string> {
     const given = Object.entries(filter).filter((pair): pair is [string, string] => !!pair[1]);
     const isExtract = given.length > 0;
     const header: Header = {
@@ -87,7 +104,7 @@ export class Exporter {
       filter: isExtract ? Object.fromEntries(given) : null,
     };
     yield lineOf('header', hashedHeader(header));
-    const [entries, matches] = [new Entries(), matcherOf(filter, first)];
+    const entries = new Entries();
     let hash = firstHashOf(header);
     for await (const page of pages) {
       let text = '';
@@ -104,12 +121,12 @@ export class Exporter {
 }
 
 async function* csv(
-  { tip, filter, first, pages }: Source,
+  { tip, matches, pages }: Source,
   names: Map<string, string>,
   currency: string,
 ): AsyncGenerator<string> {
   yield csvOf([], true);
-  const [entries, matches] = [new Entries(), matcherOf(filter, first)];
+  const entries = new Entries();
   let count = 0;
   for await (const page of pages) {
     const rows = page.flatMap((stored) => {

@@ -7,7 +7,7 @@ import { Tenants } from '#libs/tenant';
 import type { Step, StepRow } from '../activity/steps.rules.js';
 import { GateOptions } from '../gate.options.js';
 import type { GateState } from '../gate.state.js';
-import { type Approval, type Status, STATUSES } from './approval.rules.js';
+import { type Approval, lanesOf, type Status, STATUSES } from './approval.rules.js';
 import { type ApprovalView, viewOf } from './approval.view.js';
 import { knownApproval } from './approvals.state.js';
 import { inboxProjection } from './inbox.projection.js';
@@ -121,6 +121,12 @@ export class Inbox {
       actor,
       ...facts,
     }));
+  }
+
+  /** The ad accounts that it touches. None if there is no such approval. */
+  async lanes(tenantId: string, state: GateState, id: string): Promise<readonly string[]> {
+    const approval = knownApproval(state.approvals, id) ?? (await this.stored(tenantId, id));
+    return approval ? lanesOf(approval) : [];
   }
 
   private async stored(tenantId: string, id: string): Promise<Approval | undefined> {

@@ -9,6 +9,8 @@ interface Call {
   readonly tool: string;
   /** Whole. Null only for a refused call whose arguments are too large or unfit to store. */
   readonly args: JsonObject | null;
+  /** On an accepted call that is for one client alone, whose statement then has its fee. */
+  readonly clientId?: string;
 }
 
 type WithFee<Data> = Data & { readonly posting?: Posting };

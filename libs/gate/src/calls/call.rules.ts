@@ -14,6 +14,7 @@ import { ruleUseOf, whyRulesAsk } from '../own-tools/argument.rules.js';
 import type { RuleUse } from '../own-tools/terms.events.js';
 import { isInScope } from '../own-tools/terms.rules.js';
 import type { Tool } from '../tools/tool.js';
+import { clientOfCall } from './call-client.rules.js';
 import type { CallEvent } from './call.events.js';
 
 export const TOOL_TIMEOUT_MS = 27 * SECOND_MS;
@@ -92,12 +93,13 @@ export function callAccepted(
   nowMs: number,
   posting?: Posting,
   byRules?: RuleUse,
+  clientId?: string,
 ): CallEvent {
   const { callId, keyId, tool, args } = request;
   const deadlineAtMs = nowMs + ABANDONED_AFTER_MS;
   return {
     type: 'CallAccepted',
-    data: { callId, keyId, tool: tool.name, args, deadlineAtMs, posting, byRules },
+    data: { callId, keyId, tool: tool.name, args, deadlineAtMs, posting, byRules, clientId },
   };
 }
 
@@ -111,7 +113,10 @@ export function acceptCall(
   if (key instanceof Refusal) return refuseCall(state, request, key, nowMs);
   const posting = reserveFee(state.ledger, request.tool.price, request.callId, key, nowMs);
   if (posting instanceof Refusal) return refuseCall(state, request, posting, nowMs);
-  return answer(key, callAccepted(request, nowMs, posting, byRules));
+  // The arguments of a tenant's own tool mean nothing here.
+  const isOwn = request.tool.termsRevision !== undefined;
+  const clientId = isOwn ? undefined : clientOfCall(state, key.scope, request.args);
+  return answer(key, callAccepted(request, nowMs, posting, byRules, clientId));
 }
 
 /** A read that has rules. They are judged, and their caps counted, in the append that accepts it. */

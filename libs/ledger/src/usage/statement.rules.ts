@@ -7,6 +7,7 @@ export interface FeeLine {
   readonly keyId: string;
   readonly keyName: string;
   readonly tool: string;
+  readonly clientId: string;
   readonly calls: number;
   readonly micros: string;
 }
@@ -37,7 +38,16 @@ export const STATEMENT_COLUMNS = [
   'balance',
   'reserved',
   'currency',
+  'client',
 ] as const;
+
+/** A client is told nothing of the workspace's balance. */
+export const CLIENT_STATEMENT_COLUMNS = STATEMENT_COLUMNS.filter(
+  (name) => !['description', 'balance', 'reserved'].includes(name),
+);
+
+/** By id. A deleted client has none, and is named by its id. */
+type Labels = Pick<ReadonlyMap<string, string>, 'get'>;
 
 type Cells = Partial<Record<(typeof STATEMENT_COLUMNS)[number], string | number | bigint>>;
 type Movement = Cells & { readonly day: number; readonly amount: bigint };
@@ -49,7 +59,11 @@ const funded = ({ atMs, kind, micros, note }: FundingLine): Movement => ({
   amount: kind === 'credit' ? BigInt(micros) : -BigInt(micros),
 });
 
-const charged = ({ day, tool, keyName, keyId, calls, micros }: FeeLine): Movement => ({
+const charged = (
+  { day, tool, keyName, keyId, calls, micros, clientId }: FeeLine,
+  labels: Labels,
+): Movement => ({
+  client: asText(labels.get(clientId) ?? clientId),
   day,
   type: 'fees',
   tool: asText(tool),
@@ -67,6 +81,7 @@ export function* statementRows(
   facts: StatementFacts,
   days: Days,
   currency: string,
+  labels: Labels,
 ): Iterable<Cells> {
   const funding = facts.funding.map(funded);
   let balance = -BigInt(facts.sums.feesBefore);
@@ -80,10 +95,30 @@ export function* statementRows(
   });
 
   yield standing('opening_balance', days.first, facts.sums.reservedBefore);
-  const movements = [...funding.filter(({ day }) => day >= days.first), ...facts.fees.map(charged)];
+  const movements = [
+    ...funding.filter(({ day }) => day >= days.first),
+    ...facts.fees.map((fee) => charged(fee, labels)),
+  ];
   for (const movement of movements.toSorted((a, b) => a.day - b.day)) {
     balance += movement.amount;
     yield Object.assign(movement, { date: dateOf(movement.day), balance, currency });
   }
   yield standing('closing_balance', days.last, facts.sums.reservedAfter);
+}
+
+/** Only fees, and their total. */
+export function* clientStatementRows(
+  fees: readonly FeeLine[],
+  days: Days,
+  currency: string,
+  labels: Labels,
+): Iterable<Cells> {
+  const total = { date: dateOf(days.last), type: 'total', calls: 0, amount: 0n, currency };
+  for (const fee of fees) {
+    const row = charged(fee, labels);
+    total.calls += fee.calls;
+    total.amount += row.amount;
+    yield { ...row, date: dateOf(fee.day), currency };
+  }
+  yield total;
 }

@@ -4,7 +4,7 @@ import { ApiResponse } from '@nestjs/swagger';
 import { stringify } from 'csv-stringify';
 import { z } from 'zod';
 import { Endpoint, idSchema } from '#libs/http';
-import { CurrentCaller } from '#libs/identity';
+import { clientFilterField, CurrentCaller, exportLimitOf, type WithAccess } from '#libs/identity';
 import {
   Clock,
   CSV_OPTIONS,
@@ -22,7 +22,12 @@ import {
 import { type Caller, Tenants } from '#libs/tenant';
 import type { WithLedger } from '../ledger.slice.js';
 import { dateOf, daysBetween, daysOfMonth, MAX_DAYS, monthsSince } from './days.rules.js';
-import { STATEMENT_COLUMNS, statementRows } from './statement.rules.js';
+import {
+  CLIENT_STATEMENT_COLUMNS,
+  clientStatementRows,
+  STATEMENT_COLUMNS,
+  statementRows,
+} from './statement.rules.js';
 import { type FeeTotal, Usage } from './usage.js';
 
 const MONTH = /^2\d{3}-(0[1-9]|1[0-2])$/;
@@ -50,12 +55,13 @@ const usageSchema = spentSchema.extend({
   byKey: z.array(spentSchema.extend({ keyId: z.string(), keyName: z.string() })),
 });
 
+const statementQuerySchema = z.strictObject({ clientId: clientFilterField });
 const statementSchema = z.object({ month: z.string().describe('As YYYY-MM.') });
 
 @Controller('v1')
 export class UsageController {
   constructor(
-    private readonly tenants: Tenants<WithLedger>,
+    private readonly tenants: Tenants<WithLedger & WithAccess>,
     private readonly usage: Usage,
     private readonly clock: Clock,
   ) {}
@@ -93,6 +99,7 @@ export class UsageController {
   @Get('statements')
   @Endpoint({
     access: 'view',
+    admitsLimited: true,
     summary: 'The months that have a statement, newest first',
     response: pageSchema(statementSchema),
   })
@@ -110,17 +117,28 @@ export class UsageController {
 
   @Get('statements/:month')
   @ApiResponse({ status: 200, content: { 'text/csv': { schema: { type: 'string' } } } })
-  @Endpoint({ access: 'view', summary: 'The statement of a month, YYYY-MM, as CSV', status: 200 })
+  @Endpoint({
+    access: 'view',
+    admitsLimited: true,
+    summary: 'The statement of a month, YYYY-MM, as CSV',
+    status: 200,
+  })
   async statement(
-    @CurrentCaller() { tenantId }: Caller,
+    @CurrentCaller() { tenantId, actor }: Caller,
     @Param('month', { schema: idSchema }) month: string,
+    @Query({ schema: statementQuerySchema }) { clientId }: z.infer<typeof statementQuerySchema>,
   ): Promise<StreamableFile> {
     const days = orThrow(
       (MONTH.test(month) && daysOfMonth(month, this.clock.nowMs())) || NO_STATEMENT,
     );
-    const { currency } = (await this.tenants.read(tenantId)).ledger;
-    const rows = statementRows(await this.usage.statementFacts(tenantId, days), days, currency);
-    const csv = stringify({ ...CSV_OPTIONS, header: true, columns: STATEMENT_COLUMNS });
+    const state = await this.tenants.read(tenantId);
+    const limit = orThrow(exportLimitOf(state, actor, clientId));
+    const setting = [days, state.ledger.currency, state.access.clients.labels] as const;
+    const rows = limit
+      ? clientStatementRows(await this.usage.feesOfClients(tenantId, days, limit), ...setting)
+      : statementRows(await this.usage.statementFacts(tenantId, days), ...setting);
+    const columns = limit ? CLIENT_STATEMENT_COLUMNS : STATEMENT_COLUMNS;
+    const csv = stringify({ ...CSV_OPTIONS, header: true, columns });
     return new StreamableFile(Readable.from(rows).pipe(csv), {
       type: 'text/csv; charset=utf-8',
       disposition: `attachment; filename="statement-${month}.csv"`,

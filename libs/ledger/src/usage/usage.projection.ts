@@ -8,6 +8,8 @@ import { postingOf } from '../ledger.events.js';
 interface Payer {
   readonly keyId: string;
   readonly tool: string;
+  /** Empty for a call that is not one client's. */
+  readonly clientId: string;
 }
 
 interface OpenFee extends Payer {
@@ -36,8 +38,8 @@ async function findPayers(
     const id = posting?.reservationId;
     if (id === undefined) continue;
     if (posting?.kind === 'reserve') {
-      const { keyId, tool } = event.data as Payer;
-      const fee = { id, keyId, tool };
+      const { keyId, tool, clientId = '' } = event.data as Payer;
+      const fee = { id, keyId, tool, clientId };
       payers.set(id, fee);
       open.set(id, fee);
     } else if (!open.delete(id)) reservedEarlier.push(id);
@@ -45,10 +47,15 @@ async function findPayers(
   if (open.size === 0 && reservedEarlier.length === 0) return payers;
   const ended = await sql.query<OpenFee>(
     `WITH opened AS (
-       INSERT INTO usage_open_fees SELECT $1, * FROM unnest($3::text[], $4::text[], $5::text[]))
+       INSERT INTO usage_open_fees
+       SELECT $1, * FROM unnest($3::text[], $4::text[], $5::text[], $6::text[]))
      DELETE FROM usage_open_fees WHERE tenant_id = $1 AND reservation_id = ANY($2)
-     RETURNING reservation_id AS id, key_id AS "keyId", tool`,
-    [tenantId, reservedEarlier, ...columnsOf([...open.values()], ['id', 'keyId', 'tool'])],
+     RETURNING reservation_id AS id, key_id AS "keyId", tool, client_id AS "clientId"`,
+    [
+      tenantId,
+      reservedEarlier,
+      ...columnsOf([...open.values()], ['id', 'keyId', 'tool', 'clientId']),
+    ],
   );
   for (const fee of ended) payers.set(fee.id, fee);
   return payers;
@@ -65,12 +72,12 @@ function totalsOf(
     if (posting?.reservationId === undefined) continue;
     const payer = payers.get(posting.reservationId);
     if (!payer) throw new Error(`The fee ${posting.reservationId} was never reserved`);
-    const { keyId, tool } = payer;
+    const { keyId, tool, clientId } = payer;
     const day = dayOf(event.atMs);
-    const group = `${day} ${keyId} ${tool}`;
+    const group = `${day} ${keyId} ${tool} ${clientId}`;
     let total = totals.get(group);
     if (!total) {
-      total = { tenantId, day, keyId, tool, calls: 0, fee: 0n, reservedChange: 0n };
+      total = { tenantId, day, keyId, tool, clientId, calls: 0, fee: 0n, reservedChange: 0n };
       totals.set(group, total);
     }
     const micros = BigInt(posting.micros);
@@ -94,7 +101,7 @@ async function nameKeys(sql: Sql, tenantId: string, events: readonly Recorded[])
   ]);
 }
 
-/** Sums fees by day, key and tool, so a page of calls costs a few rows and a report reads few. */
+/** Sums fees by day, key, tool and client, so a page of calls costs a few rows and a report reads few. */
 export const usageProjection: Projection = {
   name: 'usage',
   tables: ['usage_days', 'usage_open_fees', 'usage_keys'],
@@ -108,12 +115,21 @@ export const usageProjection: Projection = {
     if (totals.length === 0) return;
     await sql.query(
       `INSERT INTO usage_days AS sum SELECT * FROM unnest($1::text[],
-         $2::int[], $3::text[], $4::text[], $5::bigint[], $6::bigint[], $7::bigint[])
-       ON CONFLICT (tenant_id, day, key_id, tool) DO UPDATE SET
+         $2::int[], $3::text[], $4::text[], $5::bigint[], $6::bigint[], $7::bigint[], $8::text[])
+       ON CONFLICT (tenant_id, day, key_id, tool, client_id) DO UPDATE SET
          calls = sum.calls + excluded.calls,
          fee_micros = sum.fee_micros + excluded.fee_micros,
          reserved_change_micros = sum.reserved_change_micros + excluded.reserved_change_micros`,
-      columnsOf(totals, ['tenantId', 'day', 'keyId', 'tool', 'calls', 'fee', 'reservedChange']),
+      columnsOf(totals, [
+        'tenantId',
+        'day',
+        'keyId',
+        'tool',
+        'calls',
+        'fee',
+        'reservedChange',
+        'clientId',
+      ]),
     );
   }),
 };

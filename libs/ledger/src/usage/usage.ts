@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Database, type Sql } from '#libs/database';
+import type { ClientLimit } from '#libs/identity';
 import { DAY_MS } from '#libs/kernel';
 import { Tenants } from '#libs/tenant';
 import { ledgerProjection } from '../ledger.projection.js';
@@ -8,14 +9,20 @@ import type { Days } from './days.rules.js';
 import type { FeeLine, FundingLine, StatementFacts } from './statement.rules.js';
 import { usageProjection } from './usage.projection.js';
 
-const feeLines = (sql: Sql, tenantId: string, { first, last }: Days): Promise<FeeLine[]> =>
+const feeLines = (
+  sql: Sql,
+  tenantId: string,
+  { first, last }: Days,
+  limit?: ClientLimit,
+): Promise<FeeLine[]> =>
   sql.query<FeeLine>(
     `SELECT day, key_id AS "keyId", coalesce(name, '') AS "keyName", tool, calls::float8,
-       fee_micros AS micros
+       fee_micros AS micros, client_id AS "clientId"
      FROM usage_days LEFT JOIN usage_keys USING (tenant_id, key_id)
      WHERE tenant_id = $1 AND day BETWEEN $2 AND $3 AND calls > 0
-     ORDER BY day, tool, name, key_id`,
-    [tenantId, first, last],
+       AND ($4::text[] IS NULL OR client_id = ANY($4))
+     ORDER BY day, tool, name, key_id, client_id`,
+    [tenantId, first, last, limit],
   );
 
 /** The sum for one day, one tool or one key. With none of them, it is the sum of all. */
@@ -58,6 +65,11 @@ export class Usage {
       [tenantId],
     );
     return entry?.at_ms;
+  }
+
+  async feesOfClients(tenantId: string, days: Days, ids: readonly string[]): Promise<FeeLine[]> {
+    await this.tenants.caughtUp(usageProjection, tenantId);
+    return feeLines(this.database, tenantId, days, ids);
   }
 
   async statementFacts(tenantId: string, days: Days): Promise<StatementFacts> {

@@ -1,3 +1,4 @@
+import type { ClientLimit, WithAccess } from '#libs/identity';
 import { type JsonObject, SECOND_MS } from '#libs/kernel';
 import { OutboundError } from '#libs/outbound';
 import type { Message } from '../messages/message.js';
@@ -54,7 +55,15 @@ export function asChannelError(error: unknown): never {
   throw error instanceof OutboundError ? new ChannelError(error.message) : error;
 }
 
+/** Some of a channel's readers, whose own limit to clients is the same. */
+export interface Audience<Settings = unknown> {
+  readonly to: Destination<Settings>;
+  readonly limit?: ClientLimit;
+}
+
 interface Adapter<Input, Settings> {
+  /** For a channel that knows which members read it. */
+  audiences?(to: Destination<Settings>, state: WithAccess): Audience<Settings>[];
   /** Checks what it can, and changes nothing outside. */
   prepare(input: Input, tenantId: string): Promise<Prepared<Settings>>;
   open?(to: Destination<Settings>): Promise<void>;

@@ -16,6 +16,8 @@ export interface Preferences {
   readonly language: Language;
   readonly topics: readonly Topic[];
   readonly paused: boolean;
+  /** With them, it hears only of these clients' accounts. */
+  readonly clientIds?: readonly string[] | null;
 }
 
 type About<Type extends string, Data = object> = EventDraft<Type, Data & { channelId: string }>;

@@ -4,7 +4,10 @@ import {
   type DelegationEvent,
   delegationRevoked,
   isSessionLive,
+  isWithin,
+  limitOf,
   SESSION_ENDED,
+  unknownClient,
 } from '#libs/identity';
 import {
   accept,
@@ -15,15 +18,32 @@ import {
   refuse,
   SECOND_MS,
 } from '#libs/kernel';
-import type { ChannelEvent, Kind, Preferences } from './channel.events.js';
+import { type ChannelEvent, isChat, type Kind, type Preferences } from './channel.events.js';
 import { type Channel, findChannel, type WithChannels } from './channels.slice.js';
 
 type Outcome = Decision<ChannelEvent | DelegationEvent>;
 
-const MAX_CHANNELS = 20;
+// An agency may give each client a chat and a mail of its own.
+const MAX_CHANNELS = 200;
 const PAUSE_BETWEEN_TESTS_MS = 5 * SECOND_MS;
 
 export const NO_CHANNEL = notFound('channel');
+
+/** A member who is limited to clients knows only of the chats that are limited to theirs. */
+export function channelsSeenBy(state: WithChannels, actor: Actor): readonly Channel[] {
+  const limit = limitOf(state, actor);
+  if (!limit) return state.channels.all;
+  return state.channels.all.filter((channel) => {
+    const ids = liveLimitOf(state, channel);
+    return isChat(channel.kind) && ids?.length && isWithin(ids, limit);
+  });
+}
+
+/** Without the clients that have been deleted. */
+export const liveLimitOf = (
+  { access }: WithChannels,
+  { clientIds }: Pick<Channel, 'clientIds'>,
+): string[] | undefined => clientIds?.filter((id) => access.clients.labels.has(id));
 
 export const addChannel = (
   state: WithChannels,
@@ -54,9 +74,11 @@ export const changeChannel = (
   channelId: string,
   change: Partial<Preferences>,
 ): Outcome =>
-  onChannel(state, actor, channelId, () =>
-    accept({ type: 'ChannelChanged', data: { ...change, channelId } }),
-  );
+  onChannel(state, actor, channelId, (): Outcome => {
+    const unknown = unknownClient(state, change.clientIds ?? undefined);
+    if (unknown) return refuse(unknown);
+    return accept({ type: 'ChannelChanged', data: { ...change, channelId } });
+  });
 
 export const testChannel = (
   state: WithChannels,
@@ -99,7 +121,7 @@ export const linkChatAccount = (
   { delegationId, channelId, replacedIds, epoch }: NewLink,
 ): Outcome =>
   asMember(state, actor, 'decide', (memberId): Outcome => {
-    if (!findChannel(state, channelId)) return refuse(NO_CHANNEL);
+    if (!channelsSeenBy(state, actor).some(({ id }) => id === channelId)) return refuse(NO_CHANNEL);
     if (!isSessionLive(state, memberId, epoch)) return refuse(SESSION_ENDED);
     const replaced = linksIn(state, channelId).filter(
       (link) => link.memberId === memberId || replacedIds.includes(link.delegationId),

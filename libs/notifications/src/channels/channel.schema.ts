@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { clientIdsSchema, clientLimitSchema } from '#libs/identity';
 import { emailInput } from '../email/email.adapter.js';
 import { TOPICS } from '../notices/notice.js';
 import { redisInput } from '../redis-stream/redis-stream.adapter.js';
@@ -13,6 +14,7 @@ const topics = z.array(z.enum(TOPICS)).max(TOPICS.length);
 
 const common = {
   name,
+  clientIds: clientIdsSchema,
   language: language.default('en'),
   topics: topics.optional().describe('By default all, without "decisions" if people read it.'),
 };
@@ -27,7 +29,7 @@ export const newChannelSchema = z.discriminatedUnion('kind', [
 export type NewChannel = z.infer<typeof newChannelSchema>;
 
 export const changeSchema = z
-  .strictObject({ name, language, topics, paused: z.boolean() })
+  .strictObject({ name, language, topics, paused: z.boolean(), clientIds: clientIdsSchema })
   .partial()
   .refine((change) => Object.keys(change).length > 0, 'body: must change something');
 
@@ -39,6 +41,7 @@ export const channelSchema = z
     language,
     topics,
     paused: z.boolean(),
+    clientIds: clientLimitSchema,
     target: z.string().describe('Where it leads, without anything secret.'),
     requestUrl: z.string().optional().describe("For a Slack app's buttons and slash command."),
     error: z.string().nullable().describe('Why the last try failed, until one succeeds.'),

@@ -15,7 +15,7 @@ import { Deliveries, deliverySchema, type DeliveryView } from '../delivery/deliv
 import { TestMessages, testResultSchema } from '../delivery/test-messages.js';
 import { NotificationsOptions } from '../notifications.options.js';
 import { ChannelRows } from './channel-rows.js';
-import { changeChannel, NO_CHANNEL } from './channel.rules.js';
+import { changeChannel, channelsSeenBy, liveLimitOf, NO_CHANNEL } from './channel.rules.js';
 import {
   changeSchema,
   channelSchema,
@@ -46,9 +46,9 @@ export class ChannelsController {
   ) {}
 
   @Get()
-  @Endpoint({ access: 'view', summary: 'List channels', response: listSchema })
-  async list(@CurrentCaller() { tenantId }: Caller): Promise<z.infer<typeof listSchema>> {
-    return { items: await this.views(tenantId) };
+  @Endpoint({ access: 'view', admitsLimited: true, summary: 'List channels', response: listSchema })
+  async list(@CurrentCaller() caller: Caller): Promise<z.infer<typeof listSchema>> {
+    return { items: await this.views(caller) };
   }
 
   @Post()
@@ -63,7 +63,7 @@ export class ChannelsController {
     @Body({ schema: newChannelSchema }) input: NewChannel,
   ): Promise<z.infer<typeof addedSchema>> {
     const { id, secret } = await this.channels.add(caller, input);
-    return { channel: await this.view(caller.tenantId, id), secret };
+    return { channel: await this.view(caller, id), secret };
   }
 
   @Patch(':id')
@@ -78,7 +78,7 @@ export class ChannelsController {
     @Body({ schema: changeSchema }) change: z.infer<typeof changeSchema>,
   ): Promise<ChannelView> {
     await this.tenants.command(caller, (state) => changeChannel(state, caller.actor, id, change));
-    return this.view(caller.tenantId, id);
+    return this.view(caller, id);
   }
 
   @Delete(':id')
@@ -118,20 +118,21 @@ export class ChannelsController {
     return this.deliveries.log(id, page);
   }
 
-  private async view(tenantId: string, id: string): Promise<ChannelView> {
-    return orThrow((await this.views(tenantId)).find((view) => view.id === id) ?? NO_CHANNEL);
+  private async view(caller: Caller, id: string): Promise<ChannelView> {
+    return orThrow((await this.views(caller)).find((view) => view.id === id) ?? NO_CHANNEL);
   }
 
-  private async views(tenantId: string): Promise<ChannelView[]> {
-    const { all } = (await this.tenants.read(tenantId)).channels;
+  private async views({ tenantId, actor }: Caller): Promise<ChannelView[]> {
+    const state = await this.tenants.read(tenantId);
     const rows = await this.rows.health(tenantId);
     const lost = {
       target: '',
       error: 'Its settings are lost. Remove it, and add it again.',
       queued: 0,
     };
-    return all.map(({ addedAtMs, lastTest: _, topics, ...channel }) => ({
+    return channelsSeenBy(state, actor).map(({ addedAtMs, lastTest: _, topics, ...channel }) => ({
       ...channel,
+      clientIds: liveLimitOf(state, channel) ?? null,
       ...(rows.find(({ id }) => id === channel.id) ?? lost),
       topics: [...topics],
       requestUrl:

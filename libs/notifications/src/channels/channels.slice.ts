@@ -1,5 +1,6 @@
 import { Map } from 'immutable';
 import { type GateState, policySlice } from '#libs/gate';
+import type { ClientLimit } from '#libs/identity';
 import type { Recorded, Slice } from '#libs/kernel';
 import { type Earlier, newsOf, type Watched } from '../notices/news.rules.js';
 import { type News, type Notice, TOPIC_OF } from '../notices/notice.js';
@@ -30,6 +31,8 @@ export interface WithChannels extends GateState {
 
 export const findChannel = ({ channels }: WithChannels, id: string): Channel | undefined =>
   channels.all.find((channel) => channel.id === id);
+
+export const limitOfChannel = ({ clientIds }: Channel): ClientLimit => clientIds ?? undefined;
 
 const noticeOf = (news: News, { id: eventId, revision, atMs }: Recorded): Notice => ({
   ...news,

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
+import { unknownClient } from '#libs/identity';
 import { orThrow, Refusal, RefusalError } from '#libs/kernel';
 import { type Caller, Tenants } from '#libs/tenant';
 import { TOPICS } from '../notices/notice.js';
@@ -35,15 +36,17 @@ export class Channels {
 
   async add(caller: Caller, input: NewChannel): Promise<{ id: string; secret?: string }> {
     const { tenantId, actor } = caller;
-    const { kind, name, language } = input;
+    const { kind, name, language, clientIds } = input;
     // A person reads decisions off the card, or has made them.
     const topics = input.topics ?? TOPICS.filter((t) => t !== 'decisions' || isForPrograms(kind));
+    // Before anything is opened at the service. A client deleted meanwhile just gives no news.
+    orThrow(unknownClient(await this.tenants.read(tenantId), clientIds ?? undefined));
     const id = randomUUID();
     const adapter = this.adapters.byKind[kind];
     const prepared = await adapter.prepare(input as never, tenantId).catch(asRefusal);
     // The row is stored first: without its event it leads nowhere, and is swept away.
     if (!(await this.rows.add(id, tenantId, kind, prepared))) throw new RefusalError(BOT_IN_USE);
-    const terms = { channelId: id, kind, name, language, topics, paused: false };
+    const terms = { channelId: id, kind, name, language, topics, paused: false, clientIds };
     await adapter.open?.({ id, tenantId, settings: prepared.settings }).catch(async (error) => {
       await this.rows.remove(id);
       asRefusal(error);

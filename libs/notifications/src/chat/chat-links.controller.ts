@@ -6,8 +6,8 @@ import { orThrow, Refusal, toTimestamp } from '#libs/kernel';
 import { type Caller, Tenants } from '#libs/tenant';
 import { ChannelRows } from '../channels/channel-rows.js';
 import { isChat } from '../channels/channel.events.js';
-import { NO_CHANNEL } from '../channels/channel.rules.js';
-import { findChannel, type WithChannels } from '../channels/channels.slice.js';
+import { channelsSeenBy, NO_CHANNEL } from '../channels/channel.rules.js';
+import type { WithChannels } from '../channels/channels.slice.js';
 import type { TelegramSettings } from '../telegram/telegram.adapter.js';
 import { ChatLinks } from './chat-links.js';
 
@@ -45,6 +45,7 @@ export class ChatLinksController {
   @Post('channels/:id/link-code')
   @Endpoint({
     access: 'decide',
+    admitsLimited: true,
     summary: 'Get a code that links your chat account',
     response: codeSchema,
   })
@@ -52,7 +53,8 @@ export class ChatLinksController {
     @CurrentCaller() { tenantId, actor }: MemberCaller,
     @Param('id', { schema: idSchema }) id: string,
   ): Promise<z.infer<typeof codeSchema>> {
-    const { kind } = orThrow(findChannel(await this.tenants.read(tenantId), id) ?? NO_CHANNEL);
+    const seen = channelsSeenBy(await this.tenants.read(tenantId), actor);
+    const { kind } = orThrow(seen.find((channel) => channel.id === id) ?? NO_CHANNEL);
     orThrow(isChat(kind) || NOT_A_CHAT);
     const { code, expiresAtMs } = await this.links.issueCode(tenantId, id, actor.id);
     const expiresAt = toTimestamp(expiresAtMs);
@@ -68,6 +70,7 @@ export class ChatLinksController {
   @Get('chat-links')
   @Endpoint({
     access: 'decide',
+    admitsLimited: true,
     summary: "List your linked chat accounts, or as an admin everyone's",
     response: linksSchema,
   })
@@ -86,7 +89,7 @@ export class ChatLinksController {
   }
 
   @Delete('chat-links/:id')
-  @Endpoint({ access: 'decide', summary: 'Unlink a chat account' })
+  @Endpoint({ access: 'decide', admitsLimited: true, summary: 'Unlink a chat account' })
   unlink(
     @CurrentCaller() caller: Caller,
     @Param('id', { schema: idSchema }) id: string,

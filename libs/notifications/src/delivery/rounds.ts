@@ -122,9 +122,7 @@ export class Rounds {
     const updates = live.flatMap((delivery): Parcel[] => {
       const { notice } = delivery;
       if (notice.type !== 'card.updated') return [];
-      return [
-        { deliveries: [delivery], send: () => this.sender.updateCards(route, notice.approvalId) },
-      ];
+      return [{ deliveries: [delivery], send: () => this.sender.updateCards(route, notice) }];
     });
     if (nowMs < quietUntilMs) {
       await this.deliveries.update(route.channel.id, news, {

@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { accountsOf } from '#libs/ads';
 import { type ApprovalView, Inbox } from '#libs/gate';
+import { narrowed, type Reach, reachOfClients } from '#libs/identity';
 import { Clock, type JsonObject, orThrow, sha256, toTimestamp } from '#libs/kernel';
 import type { Destination, Envelope } from '../channels/adapter.js';
 import { Adapters } from '../channels/adapters.js';
 import { isChat } from '../channels/channel.events.js';
 import { linksIn } from '../channels/channel.rules.js';
-import type { Channel, WithChannels } from '../channels/channels.slice.js';
+import { type Channel, limitOfChannel, type WithChannels } from '../channels/channels.slice.js';
 import { Cards } from '../chat/cards.js';
 import { ChatLinks } from '../chat/chat-links.js';
 import { cardOf } from '../messages/card.rules.js';
@@ -14,6 +14,7 @@ import { digestOf, MOST_LISTED } from '../messages/digest.rules.js';
 import type { Facts, Message, Voice } from '../messages/message.js';
 import { messageOf } from '../messages/news.rules.js';
 import { voiceOf } from '../messages/voice.js';
+import { mayHear, stoppedAccounts } from '../notices/audience.rules.js';
 import { isCard, type Notice } from '../notices/notice.js';
 import { NotificationsOptions } from '../notifications.options.js';
 
@@ -22,6 +23,11 @@ export interface Route {
   readonly channel: Channel;
   readonly to: Destination;
   readonly signal: AbortSignal;
+}
+
+/** A route to those of its readers who reach the same accounts. */
+interface Leg extends Route {
+  readonly reach: Reach;
 }
 
 const fingerprintOf = (message: Message): string => sha256(JSON.stringify(message));
@@ -38,8 +44,38 @@ export class Sender {
     private readonly clock: Clock,
   ) {}
 
-  /** Several notices become one message. Resolves to a note for the delivery log. */
-  async send(route: Route, notices: readonly Notice[]): Promise<string | undefined> {
+  /** Resolves to a note for the delivery log, or to false if no reader may hear any of it. */
+  async send(route: Route, notices: readonly Notice[]): Promise<string | undefined | false> {
+    const details: (string | undefined)[] = [];
+    for (const leg of this.legsOf(route)) {
+      const heard = await this.heardOn(leg, notices);
+      if (heard.length > 0) details.push(await this.sendOn(leg, heard));
+    }
+    return details.length > 0 && (details.filter(Boolean).join(' ') || undefined);
+  }
+
+  private legsOf(route: Route): Leg[] {
+    const { state, channel } = route;
+    const audiences = this.adapters.byKind[channel.kind].audiences?.(route.to, state);
+    return (audiences ?? [{ to: route.to }]).map(({ to, limit }) => ({
+      ...route,
+      to,
+      reach: reachOfClients(state, narrowed(limitOfChannel(channel), limit)),
+    }));
+  }
+
+  private async heardOn({ state, to, reach }: Leg, notices: readonly Notice[]): Promise<Notice[]> {
+    const heard: Notice[] = [];
+    for (const notice of notices) {
+      const needsLanes = reach !== 'all' && 'approvalId' in notice;
+      const lanes = needsLanes ? await this.inbox.lanes(to.tenantId, state, notice.approvalId) : [];
+      if (mayHear(state, reach, notice, lanes)) heard.push(notice);
+    }
+    return heard;
+  }
+
+  /** Several notices become one message. */
+  private async sendOn(route: Leg, notices: readonly Notice[]): Promise<string | undefined> {
     const { channel, to, signal } = route;
     const adapter = this.adapters.byKind[channel.kind];
     const first = await this.factsOf(route, notices[0] as Notice);
@@ -57,11 +93,18 @@ export class Sender {
   }
 
   /** Resolves to false if no card was out of date. */
-  async updateCards(route: Route, approvalId: string): Promise<undefined | false> {
+  async updateCards(
+    route: Route,
+    notice: Notice & { approvalId: string },
+  ): Promise<undefined | false> {
+    const { approvalId } = notice;
     const { state, channel, to, signal } = route;
     const adapter = this.adapters.byKind[channel.kind];
     const cards = await this.cards.of(channel.id, approvalId);
     if (cards.length === 0 || !('post' in adapter)) return false;
+    for (const leg of this.legsOf(route)) {
+      if ((await this.heardOn(leg, [notice])).length === 0) return false;
+    }
     const approval = await this.approval(route, approvalId);
     const link = linksIn(state, channel.id).find(
       (each) => each.memberId === approval.decision?.memberId,
@@ -87,7 +130,7 @@ export class Sender {
     return this.cards.save(channel.id, card, this.clock.nowMs());
   }
 
-  private async digest(route: Route, notices: readonly Notice[]): Promise<Message> {
+  private async digest(route: Leg, notices: readonly Notice[]): Promise<Message> {
     // A flood of requests must not push a warning out of sight.
     const listed = notices
       .toSorted((a, b) => Number(isCard(a)) - Number(isCard(b)))
@@ -108,16 +151,13 @@ export class Sender {
     return orThrow(await this.inbox.find({ tenantId: to.tenantId }, state, id));
   }
 
-  private async factsOf(route: Route, notice: Notice): Promise<Facts> {
+  private async factsOf(route: Leg, notice: Notice): Promise<Facts> {
     if ('approvalId' in notice)
       return { notice, approval: await this.approval(route, notice.approvalId) };
     if (notice.type !== 'connection.needs_renewal') return { notice };
-    const accounts = accountsOf(route.state)
-      .filter(
-        ({ id, connectionId }) =>
-          connectionId === notice.connectionId && (notice.accountId ?? id) === id,
-      )
-      .map(({ id, name, platform }) => ({ id, name, platform }));
+    const accounts = stoppedAccounts(route.state, notice, route.reach).map(
+      ({ id, name, platform }) => ({ id, name, platform }),
+    );
     return { notice, accounts };
   }
 }

@@ -35,7 +35,7 @@ export class TestMessages {
     const to = orThrow((await this.rows.open(id, channel.kind)) ?? NO_CHANNEL);
     const { signal } = new AbortController();
     const result = await this.sender.send({ state, channel, to, signal }, [notice]).then(
-      (detail): TestResult => ({ status: 'sent', detail }),
+      (detail): TestResult => ({ status: 'sent', detail: detail || undefined }),
       (error: unknown): TestResult => {
         if (error instanceof ChannelError) return { status: 'failed', detail: error.message };
         throw error;

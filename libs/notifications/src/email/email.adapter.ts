@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { Injectable, Logger } from '@nestjs/common';
 import { z } from 'zod';
+import { groupBy } from '#libs/ads';
 import { Database } from '#libs/database';
 import { idSchema } from '#libs/http';
 import { Logins, type WithAccess } from '#libs/identity';
@@ -8,6 +9,7 @@ import { invalidInput, Refusal, RefusalError, SECOND_MS } from '#libs/kernel';
 import { Mailer } from '#libs/mail';
 import { Tenants } from '#libs/tenant';
 import {
+  type Audience,
   ChannelError,
   type Destination,
   type PeopleAdapter,
@@ -50,6 +52,17 @@ export class EmailAdapter implements PeopleAdapter<Settings, Settings> {
     const stranger = memberIds.find((id) => !roles.has(id));
     if (stranger) throw new RefusalError(invalidInput(`memberIds: "${stranger}" is not a member`));
     return { settings: { memberIds }, target: memberIds.join() };
+  }
+
+  audiences(to: Destination<Settings>, { access }: WithAccess): Audience<Settings>[] {
+    const members = to.settings.memberIds.filter((id) => access.roles.has(id));
+    // Sending then fails, and the log says why.
+    if (members.length === 0) return [{ to }];
+    const alike = groupBy(members, (id) => access.memberClients.get(id)?.toSorted().join());
+    return [...alike.values()].map((memberIds) => ({
+      to: { ...to, settings: { memberIds } },
+      limit: access.memberClients.get(memberIds[0]),
+    }));
   }
 
   async post(

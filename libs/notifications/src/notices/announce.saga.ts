@@ -1,12 +1,14 @@
 import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import type { Saga } from '#libs/event-store';
-import { SagaCommand } from '#libs/gate';
+import { knownApproval, lanesOf, SagaCommand } from '#libs/gate';
+import { type Reach, reachOfClients } from '#libs/identity';
 import { accept, Clock } from '#libs/kernel';
 import { type Caller, Tenants } from '#libs/tenant';
-import { type ChannelEvent, isForPrograms } from '../channels/channel.events.js';
-import { findChannel, type Owed, type WithChannels } from '../channels/channels.slice.js';
+import { type ChannelEvent, isForPrograms, type Kind } from '../channels/channel.events.js';
+import { limitOfChannel, type Owed, type WithChannels } from '../channels/channels.slice.js';
 import { Courier } from '../delivery/courier.js';
 import { Deliveries } from '../delivery/deliveries.js';
+import { mayHear } from './audience.rules.js';
 import type { Notice } from './notice.js';
 import { remindersOwed } from './reminders.rules.js';
 
@@ -31,6 +33,19 @@ export const announcingSaga: Saga<WithChannels, SagaCommand> = {
   },
 };
 
+interface Listener {
+  readonly kind: Kind;
+  readonly reach: Reach;
+}
+
+const listenersOf = (state: WithChannels): Map<string, Listener> =>
+  new Map(
+    state.channels.all.map((channel) => [
+      channel.id,
+      { kind: channel.kind, reach: reachOfClients(state, limitOfChannel(channel)) },
+    ]),
+  );
+
 /** People are not asked about what an allowance, or a quick colleague, has already decided. */
 function isOvertaken({ approvals }: WithChannels, notice: Notice): boolean {
   if (notice.type !== 'approval.requested' && notice.type !== 'approval.second_needed')
@@ -41,11 +56,19 @@ function isOvertaken({ approvals }: WithChannels, notice: Notice): boolean {
   return notice.type === 'approval.requested' && approval.voterId !== undefined;
 }
 
-function stillListening(state: WithChannels, { notice, channelIds }: Owed): string[] {
+function stillListening(
+  state: WithChannels,
+  { notice, channelIds }: Owed,
+  listeners: ReadonlyMap<string, Listener>,
+): string[] {
   const isDecided = isOvertaken(state, notice);
+  // The sender decides who may hear it. Asking now too keeps one client's news out of 29 queues.
+  const approval = 'approvalId' in notice && knownApproval(state.approvals, notice.approvalId);
+  const lanes = approval ? lanesOf(approval) : [];
   return channelIds.filter((id) => {
-    const channel = findChannel(state, id);
-    return channel && (!isDecided || isForPrograms(channel.kind));
+    const channel = listeners.get(id);
+    if (!channel || (isDecided && !isForPrograms(channel.kind))) return false;
+    return approval === undefined || mayHear(state, channel.reach, notice, lanes);
   });
 }
 
@@ -62,9 +85,10 @@ export class AnnounceHandler implements ICommandHandler<Announce> {
     const state = await this.remind(caller);
     const owed = [...state.channels.owed.values()];
     if (owed.length === 0) return;
+    const listeners = listenersOf(state);
     // Queueing is safe to repeat, so a crash before the event below loses and doubles nothing.
     await this.deliveries.queue(
-      owed.map((each) => ({ ...each, channelIds: stillListening(state, each) })),
+      owed.map((each) => ({ ...each, channelIds: stillListening(state, each, listeners) })),
       this.clock.nowMs(),
     );
     this.courier.wake();

@@ -1,0 +1,43 @@
+import { accountsNamedIn, type ApprovalEvent, type CallEvent, lanesOf } from '#libs/gate';
+import { type Reach, reaches, reachOfClients, type WithAccess } from '#libs/identity';
+import type { Recorded } from '#libs/kernel';
+import type { Subjects } from './entries.js';
+
+type Accepted = Extract<CallEvent, { type: 'CallAccepted' }>['data'];
+
+/**
+ * Picks out of a log the calls and approvals that concern these clients alone, and no other event.
+ * As in the inbox, an account's history goes with the account.
+ */
+export class ClientEntries {
+  private readonly openIds = new Set<Subjects['callId']>();
+  private readonly reach: Reach;
+
+  constructor(
+    state: WithAccess,
+    private readonly clientIds: readonly string[],
+  ) {
+    this.reach = reachOfClients(state, clientIds);
+  }
+
+  /** It must be shown every event, in order. */
+  admits(event: Recorded): boolean {
+    const { openIds } = this;
+    const { type, data } = event as Recorded<CallEvent | ApprovalEvent>;
+    const { callId, approvalId } = data as Subjects;
+    const opens = (id: string, isTheirs: boolean): boolean => isTheirs && !!openIds.add(id);
+    if (type === 'CallAccepted') return opens(data.callId, this.isTheirCall(data));
+    const endsTheirCall = openIds.delete(callId);
+    if (type === 'ApprovalRequested') {
+      return opens(data.approvalId, reaches(this.reach, lanesOf(data)));
+    }
+    if (type === 'ApprovalEnded') return openIds.delete(approvalId);
+    return endsTheirCall || openIds.has(approvalId);
+  }
+
+  private isTheirCall({ args, clientId = '' }: Accepted): boolean {
+    const named = accountsNamedIn(args);
+    if (named.length > 0 && !reaches(this.reach, named)) return false;
+    return this.clientIds.includes(clientId) || (named.length > 0 && !args?.clients);
+  }
+}
