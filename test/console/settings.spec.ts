@@ -296,6 +296,34 @@ describeInBrowser('first run and settings', () => {
     await page.getByRole('heading', { name: 'Sign in' }).waitFor();
   }, 60_000);
 
+  it('replays a policy before it is saved, and shows the first of two approvals', async () => {
+    const { owner, agent } = await world.newTenant();
+    const colleague = await owner.invite('approver');
+    const campaign = await firstCampaign(agent);
+    const pause = await agent.result('manage_campaign', { ...campaign.target, action: 'pause' });
+    await owner.decide('reject', pause, { reason: 'It sells' });
+    const rise = await agent.result('adjust_budget', campaign.budget(campaign.amount + 20));
+    const page = await open(owner, '/policy');
+    await press(page, 'Turn on: Pauses and cuts without asking');
+    await sees(page, '1 change that a person rejected or edited would have run unasked');
+    await sees(page, '1 request fewer');
+    await expectAccessible(page);
+    await confirm(page, 'Save');
+    await press(page, 'Turn on: Two approvers');
+    await fill(page, { 'Two approvers above, USD': '10' });
+    await sees(page, 'Would have needed two approvers: 2');
+    await confirm(page, 'Save');
+    await sees(page, 'more than $10.00 of daily spend');
+
+    await page.goto(`${world.url}/app/approvals/${rise.id}`);
+    await sees(page, '0 of 2 approvals');
+    await press(page.getByRole('article'), 'Approve');
+    await sees(page, 'You gave the first');
+    await expectAccessible(page);
+    await colleague.decide('approve', rise);
+    await owner.reaches(rise, 'succeeded');
+  }, 60_000);
+
   it('takes policy amounts as people type them, and says the policy in words', async () => {
     const { owner } = await world.newTenant();
     const page = await open(owner, '/policy');

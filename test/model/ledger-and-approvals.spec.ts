@@ -42,7 +42,7 @@ function expectSoundLog({ subject, model }: Pair) {
     const history = historyById.get(id)!;
     // Nothing is sent before a grant, or sent again unless it was proven not applied.
     expect(history).toMatch(
-      /^Requested (Edited )*(Granted (Claimed (Sending )?Deferred )*(Claimed (Sending (Unconfirmed )*)?)?)?([a-z]+ )?$/,
+      /^Requested (Edited |Voted )*(Granted (Claimed (Sending )?Deferred )*(Claimed (Sending (Unconfirmed )*)?)?)?([a-z]+ )?$/,
     );
     if (!model.open.some((request) => request.id === id)) expect(history).toMatch(` ${status} `);
   }
@@ -50,6 +50,7 @@ function expectSoundLog({ subject, model }: Pair) {
 
 test(`the ledger and the approvals agree with a simple reference (seed ${SEED})`, () => {
   const statusesSeen = new Set<string>();
+  const sentBy = new Set<string>();
   const property = fc.property(fc.array(anyStep, { maxLength: 150, size: 'max' }), (steps) => {
     const pair = new Pair();
     for (const step of steps) {
@@ -60,6 +61,7 @@ test(`the ledger and the approvals agree with a simple reference (seed ${SEED})`
       pair.wait(0);
     }
     expectSoundLog(pair);
+    for (const { status, by } of pair.model.requests) if (status === 'succeeded') sentBy.add(by);
     const verifier = new Replay();
     expect(pair.subject.events.map((event) => verifier.take(event)).find(Boolean)).toBeUndefined();
     expect(asJson(pair.subject.replay())).toEqual(asJson(pair.subject.state));
@@ -67,4 +69,5 @@ test(`the ledger and the approvals agree with a simple reference (seed ${SEED})`
   fc.assert(property, { seed: SEED, numRuns: 200 });
   // Otherwise the steps could drift into proving nothing. `executing` never outlasts a step.
   expect(statusesSeen).toEqual(new Set(STATUSES.filter((status) => status !== 'executing')));
+  expect(sentBy).toEqual(new Set(['allowance', 'cut', 'one', 'two']));
 }, 120_000);

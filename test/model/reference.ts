@@ -1,3 +1,5 @@
+import { ReferencePolicy } from './reference-policy.js';
+
 const FEES = { read: 5_000n, write: 30_000n };
 export const TTL_MS = 600_000;
 
@@ -11,7 +13,10 @@ export interface Request {
   version: number;
   status: string;
   expiresAtMs: number;
+  askedAtMs: number;
   endedAtMs?: number;
+  by?: 'allowance' | 'cut' | 'one' | 'two';
+  approvers: string[];
 }
 
 const OPEN = ['pending', 'approved', 'executing', 'unknown'];
@@ -26,6 +31,7 @@ export class Reference {
   readonly reads: { id: string; status: string }[] = [];
   readonly requests: Request[] = [];
   readonly lastSuccess = new Map<number, Request>();
+  readonly policy = new ReferencePolicy(this);
 
   private total(readStatuses: string[], writeStatuses: string[]) {
     const reads = this.reads.filter(({ status }) => readStatuses.includes(status));
@@ -66,7 +72,21 @@ export class Reference {
     if (before === amount) return 'no_change';
     if (this.has(dial, 'unknown')) return 'target_blocked';
     const terms = { version: 1, status: 'pending', expiresAtMs: this.nowMs + TTL_MS };
-    this.requests.push({ id, key, dial, asked: amount, amount, before, ...terms });
+    const request: Request = {
+      id,
+      key,
+      dial,
+      asked: amount,
+      amount,
+      before,
+      askedAtMs: this.nowMs,
+      approvers: [],
+      ...terms,
+    };
+    if (this.policy.allowanceCovers(request)) request.by = 'allowance';
+    else if (this.policy.coversAsCut(request)) request.by = 'cut';
+    if (request.by) request.status = 'approved';
+    this.requests.push(request);
     return id;
   }
 
@@ -79,9 +99,10 @@ export class Reference {
   }
 
   /** How an unsent request must end now, if it must. */
-  lapseOf({ expiresAtMs, key }: Request) {
-    if (this.nowMs >= expiresAtMs) return 'expired';
-    return this.revoked.has(key) ? 'cancelled' : undefined;
+  lapseOf(request: Request) {
+    if (this.nowMs >= request.expiresAtMs) return 'expired';
+    const hasLostAuthority = request.by && !this.policy.upholds(request);
+    return this.revoked.has(request.key) || hasLostAuthority ? 'cancelled' : undefined;
   }
 
   endLapsed() {
@@ -92,6 +113,7 @@ export class Reference {
   }
 
   succeed(request: Request) {
+    this.policy.land(request);
     Object.assign(request, { status: 'succeeded', endedAtMs: this.nowMs });
     this.lastSuccess.set(request.dial, request);
   }

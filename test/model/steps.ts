@@ -1,6 +1,6 @@
 import { expect } from '@jest/globals';
 import fc from 'fast-check';
-import { accept, Refusal } from '#libs/kernel';
+import { accept, DAY_MS, Refusal } from '#libs/kernel';
 import { creditGranted, reverseCredit } from '#libs/ledger';
 import { endIfLapsed } from '../../libs/gate/src/approvals/ending.rules.js';
 import * as requests from '../../libs/gate/src/approvals/request.rules.js';
@@ -9,10 +9,11 @@ import * as calls from '../../libs/gate/src/calls/call.rules.js';
 import { type Claim, claimExecution } from '../../libs/gate/src/execution/claim.rules.js';
 import { recordCheck, recordOutcome } from '../../libs/gate/src/execution/outcome.rules.js';
 import { commitToSending } from '../../libs/gate/src/execution/sending.rules.js';
-import { setFreeze } from '../../libs/gate/src/policy/policy.rules.js';
+import { setFreeze, setPolicy } from '../../libs/gate/src/policy/policy.rules.js';
 import { proposeDial } from '../support/dials.js';
-import { Reference, type Request } from './reference.js';
-import { KEYS, OWNER, Subject } from './subject.js';
+import { LIMITS } from './reference-policy.js';
+import { Reference, type Request, TTL_MS } from './reference.js';
+import { KEYS, MEMBERS, OWNER, Subject } from './subject.js';
 
 const codeOf = (reply: unknown) => (reply instanceof Refusal ? reply.code : 'ok');
 
@@ -92,31 +93,78 @@ export class Pair {
     expect(answer).toBe(this.model.propose(approvalId, key, dial, amount));
   }
 
-  decide(n: number, verb: 'approve' | 'reject' | 'edit', isOutdated: boolean, amount: number) {
+  decide(
+    n: number,
+    verb: 'approve' | 'reject' | 'edit',
+    isOutdated: boolean,
+    amount: number,
+    member: string,
+  ) {
     const request = this.pick(n, 'pending');
     const live = request && this.preview(request.dial, amount);
     if (!request || !live || (verb === 'edit' && live instanceof Refusal)) return;
     const seen = { approvalId: request.id, version: request.version - (isOutdated ? 1 : 0) };
+    const actor = { type: 'member', id: member } as const;
     const reply = this.subject.run((state, nowMs) => {
-      if (verb === 'approve') return verdicts.approve(state, OWNER, seen, nowMs);
-      if (verb === 'reject') return verdicts.reject(state, OWNER, { ...seen, reason: 'no' }, nowMs);
+      if (verb === 'approve') return verdicts.approve(state, actor, seen, nowMs);
+      if (verb === 'reject') return verdicts.reject(state, actor, { ...seen, reason: 'no' }, nowMs);
       const proposal = requests.toStored(live as Exclude<typeof live, Refusal>);
       return verdicts.edit(
         state,
-        OWNER,
+        actor,
         { ...seen, args: { amount }, proposal, note: null },
         nowMs,
       );
-    });
+    }, actor);
     const before = this.model.values[request.dial]!;
     const isHeldUp = this.model.isHeld(request) || this.putOff.has(request.id);
     const canTakeBack = verb === 'reject' && request.status === 'approved' && isHeldUp;
     const isEmptyEdit = verb === 'edit' && amount === request.amount && before === request.before;
-    const succeeds = (request.status === 'pending' || canTakeBack) && !isOutdated && !isEmptyEdit;
+    const { policy } = this.model;
+    const isOpenTo = (request.status === 'pending' || canTakeBack) && !policy.demoted.has(member);
+    const succeeds =
+      isOpenTo &&
+      !isOutdated &&
+      !isEmptyEdit &&
+      (verb !== 'approve' || policy.approve(request, member));
     expect(codeOf(reply) === 'ok').toBe(succeeds);
-    if (!succeeds) return;
-    if (verb === 'edit') Object.assign(request, { amount, before, version: request.version + 1 });
-    else request.status = verb === 'approve' ? 'approved' : 'rejected';
+    if (!succeeds || verb === 'approve') return;
+    policy.object(request);
+    if (verb === 'reject') request.status = 'rejected';
+    else Object.assign(request, { amount, before, version: request.version + 1, approvers: [] });
+  }
+
+  /** The rule of two approvers is left out with 'kept', as an older client would. */
+  policy(hasAllowance: boolean, letsCuts: boolean, two: number | 'kept' | 'ended') {
+    const { policy } = this.model;
+    const { threshold, dailyCap, maxStepPercent, cutsPerDay } = LIMITS;
+    const terms = {
+      currency: 'USD',
+      threshold: `${threshold}`,
+      dailyCap: `${dailyCap}`,
+      maxStepPercent,
+    };
+    const limits = two === 'ended' ? [] : [{ currency: 'USD', above: `${two}` }];
+    const given = {
+      approvalTtlSeconds: TTL_MS / 1_000,
+      allowances: hasAllowance ? [terms] : [],
+      unaskedCuts: letsCuts ? { maxPerDay: cutsPerDay } : undefined,
+      twoApprovers: two === 'kept' ? undefined : limits,
+    };
+    const isAlone = policy.demoted.size === MEMBERS.length - 1;
+    const isRefused = typeof two === 'number' && policy.twoAbove === undefined && isAlone;
+    const reply = this.subject.run((state) => setPolicy(state, OWNER, given));
+    expect(codeOf(reply)).toBe(isRefused ? 'too_few_approvers' : 'ok');
+    if (isRefused) return;
+    Object.assign(policy, { hasAllowance, letsCuts });
+    if (two !== 'kept') policy.twoAbove = two === 'ended' ? undefined : two;
+    this.model.endLapsed();
+  }
+
+  changeRole(memberId: string, role: string) {
+    this.subject.run(() => accept({ type: 'MemberRoleChanged', data: { memberId, role } }));
+    this.model.policy.demoted[role === 'viewer' ? 'add' : 'delete'](memberId);
+    this.model.endLapsed();
   }
 
   cancel(n: number, key: number) {
@@ -235,12 +283,23 @@ const amount = fc.constantFrom(90, 100, 110, 120);
 const rarely = fc.constantFrom(false, false, false, false, true);
 const [freeze, wait] = [
   step('freeze', rarely),
-  step('wait', fc.constantFrom(1_000, 200_000, 600_000)),
+  step('wait', fc.constantFrom(1_000, 200_000, 200_000, 600_000, DAY_MS, 7 * DAY_MS)),
 ];
 const changeOutside = step('changeOutside', dial, amount);
 const revoke = step('revoke', fc.integer({ min: 1, max: KEYS - 1 }));
+const policy = step(
+  'policy',
+  fc.boolean(),
+  fc.boolean(),
+  fc.constantFrom(5, 10, 20, 'kept', 'ended'),
+);
+const changeRole = step(
+  'changeRole',
+  fc.constantFrom(...MEMBERS.slice(1)),
+  fc.constantFrom('viewer', 'approver'),
+);
 const outcome = fc.constantFrom('applied', 'applied', 'retry', 'failed', 'lost', 'lost-applied');
-const meanwhile = fc.option(fc.oneof(freeze, wait, changeOutside, revoke), {
+const meanwhile = fc.option(fc.oneof(freeze, wait, changeOutside, revoke, policy, changeRole), {
   freq: 2,
   nil: undefined,
 });
@@ -252,13 +311,14 @@ const weighted: [number, fc.Arbitrary<Step>][] = [
   [4, step('endRead', n, fc.boolean())],
   [16, step('propose', key, dial, amount)],
   [
-    14,
+    20,
     step(
       'decide',
       n,
       fc.constantFrom('approve', 'approve', 'approve', 'reject', 'edit'),
       rarely,
       amount,
+      fc.constantFrom(...MEMBERS),
     ),
   ],
   [2, step('cancel', n, key)],
@@ -268,6 +328,8 @@ const weighted: [number, fc.Arbitrary<Step>][] = [
   [3, freeze],
   [1, changeOutside],
   [1, revoke],
+  [4, policy],
+  [2, changeRole],
   [2, step('restart')],
 ];
 

@@ -13,6 +13,7 @@ import { TTL_MS } from './reference.js';
 
 export const OWNER: Actor = { type: 'member', id: 'owner' };
 export const KEYS = 3;
+export const MEMBERS = ['owner', 'ann', 'bob'];
 
 const slices = [accessSlice, ledgerSlice, ...gateSlices];
 const aggregate = tenantAggregate(slices) as unknown as Aggregate<GateState>;
@@ -36,6 +37,12 @@ export class Subject {
     }));
     const policy = { approvalTtlSeconds: TTL_MS / 1_000, allowances: [] };
     this.run(() => accept({ type: 'TenantCreated', data: { name: 'Model', ownerId: 'owner' } }));
+    for (const id of MEMBERS.slice(1)) {
+      const terms = { invitationId: id, role: 'approver' };
+      const invited = { ...terms, inviterId: 'owner', expiresAtMs: nowMs() + 1 };
+      this.run(() => accept({ type: 'MemberInvited', data: invited }));
+      this.run(() => accept({ type: 'MemberJoined', data: { ...terms, memberId: id } }));
+    }
     this.run(() => accept(...keys));
     this.run(() => accept({ type: 'PolicySet', data: policy }));
   }
@@ -48,10 +55,10 @@ export class Subject {
     return this.bodies.map((body) => JSON.parse(body));
   }
 
-  run<Reply>(rule: Rule<GateState, Reply>) {
+  run<Reply>(rule: Rule<GateState, Reply>, actor = OWNER) {
     let reply: unknown;
     const command = {
-      origin: { actor: OWNER, cause: 'model' },
+      origin: { actor, cause: 'model' },
       rule,
       resolve: (decided: { reply: unknown }) => void (reply = decided.reply),
       reject: (error: unknown) => {

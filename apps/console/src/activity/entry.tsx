@@ -3,15 +3,14 @@ import { Bot, ChevronRight, User, Zap } from 'lucide-react';
 import { memo, type ReactElement, useState } from 'react';
 import type { Schemas } from '../api/client';
 import { useFormat } from '../i18n/format';
-import { useFactWords } from '../inbox/facts/words';
 import { useServerText } from '../server-text';
 import { Badge, type Tone } from '../ui/badge';
 import { EntryDetails } from './entry-details';
+import { useHeadline } from './headline';
 import { useStepWords } from './step-words';
 import { useWords } from './words';
 
 type Activity = Schemas['Activity'];
-type Change = NonNullable<NonNullable<Activity['approval']>['change']>;
 
 const TONES: Partial<Record<Activity['status'], Tone>> = {
   proposed: 'info',
@@ -25,20 +24,6 @@ const TONES: Partial<Record<Activity['status'], Tone>> = {
 const ICONS = { key: Bot, member: User, operator: User, allowance: Zap, system: Zap };
 const WENT_WRONG = ['failed', 'stale', 'unknown'] as const;
 
-function useHeadline({ tool, status, approval }: Activity): [what: string, where: string] {
-  const words = useWords();
-  const format = useFormat();
-  const { states } = useFactWords();
-  if (status === 'watch_set') return [words.watch, ''];
-  if (tool === null) return [status === 'policy_set' ? words.policy : words.allWrites, ''];
-  const shown = (value: Change['after']): string =>
-    typeof value === 'string' ? (states[value] ?? value) : value ? format.money(value) : '—';
-  const { subjects = [], change } = approval ?? {};
-  const place = subjects.find(({ kind }) => kind === 'campaign') ?? subjects.at(-1);
-  const move = change?.before && `${shown(change.before)}\u00a0→\u00a0${shown(change.after)}`;
-  return [words.tools[tool] ?? tool, [place?.name, move].filter(Boolean).join(' · ')];
-}
-
 interface EntryProps {
   readonly entry: Activity;
   readonly actorName: string;
@@ -50,7 +35,13 @@ export const Entry = memo(function Entry({ entry, actorName }: EntryProps): Reac
   const format = useFormat();
   const say = useServerText();
   const [isOpen, setOpen] = useState(false);
-  const [what, where] = useHeadline(entry);
+  const headline = useHeadline(entry.tool ?? '', entry.approval);
+  const settings: Partial<Record<Activity['status'], string>> = {
+    policy_set: words.policy,
+    watch_set: words.watch,
+  };
+  const [what, where] =
+    entry.tool === null ? [settings[entry.status] ?? words.allWrites, ''] : headline;
   const { at, status, actor, approval, code } = entry;
   const Icon = ICONS[actor.kind];
   const cause = code && code !== 'unknown_tool' && (say('', { code }) || code.replaceAll('_', ' '));

@@ -12,7 +12,7 @@ import { TextField } from '../ui/field';
 import { Form } from '../ui/form';
 import { ProblemNotice } from '../ui/notice';
 import { Card } from '../ui/page';
-import { Allowances, EXACT_TIME, Term, Terms } from './terms';
+import { EXACT_TIME, PolicyTerms, Term, Terms } from './terms';
 import { useWords } from './words';
 
 /** Now, as a `datetime-local` field holds it. Sweden writes times in that order. */
@@ -62,7 +62,7 @@ function PastState({ state }: { readonly state: Schemas['PastState'] }): ReactEl
         <Term name={words.available}>{format.money(balance.available)}</Term>
         <Term name={words.reserved}>{format.money(balance.reserved)}</Term>
         <Term name={words.policy}>
-          <Allowances allowances={state.policy.allowances} />
+          <PolicyTerms policy={state.policy} />
         </Term>
         <Term name={words.members}>
           {state.members.map(({ id, email, role }) => (

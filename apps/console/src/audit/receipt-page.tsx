@@ -16,7 +16,7 @@ import { Loaded } from '../ui/states';
 import { type Column, Table } from '../ui/table';
 import { Byline, type Receipt, Version, When } from './receipt-parts';
 import { useReceiptWords } from './receipt-words';
-import { Allowances, Term, Terms } from './terms';
+import { PolicyTerms, Term, Terms } from './terms';
 
 interface OfReceipt {
   readonly receipt: Receipt;
@@ -59,6 +59,12 @@ function Story({ receipt }: OfReceipt): ReactElement {
           <Version version={edit} reason={edit.note} />
         </Term>
       ))}
+      {receipt.votes.map((vote) => (
+        <Term key={vote.revision} name={steps.steps.voted}>
+          <p>{steps.version(vote.version)}</p>
+          <Byline act={vote} />
+        </Term>
+      ))}
       <Term name={words.decision}>
         {decision ? (
           <>
@@ -75,7 +81,7 @@ function Story({ receipt }: OfReceipt): ReactElement {
         )}
       </Term>
       <Term name={words.policy}>
-        <Allowances allowances={policy.allowances} />
+        <PolicyTerms policy={policy} />
         {proposal.asksBecause && policy.allowances.length > 0 && (
           <p>
             <span className="text-muted">{words.asked}</span>{' '}

@@ -1,5 +1,6 @@
 import type { ReactElement, ReactNode } from 'react';
-import { type Policy, useAllowanceInWords } from '../policy/policy';
+import { useOptionWords } from '../policy/option-words';
+import { type Policy, useAllowanceInWords, useTwoApproversInWords } from '../policy/policy';
 import { useWords as usePolicyWords } from '../policy/words';
 import { useWords } from './words';
 
@@ -19,7 +20,7 @@ export function Term({ name, children }: { name: string; children: ReactNode }):
   );
 }
 
-export function Allowances({ allowances }: Pick<Policy, 'allowances'>): ReactNode {
+function Allowances({ allowances }: Pick<Policy, 'allowances'>): ReactNode {
   const words = usePolicyWords();
   const inWords = useAllowanceInWords();
   const { noAllowance } = useWords();
@@ -30,4 +31,17 @@ export function Allowances({ allowances }: Pick<Policy, 'allowances'>): ReactNod
       {inWords(allowance)}
     </p>
   ));
+}
+
+export function PolicyTerms({ policy }: { readonly policy: Policy }): ReactElement {
+  const { cutsRule } = useOptionWords();
+  const twoApprovers = useTwoApproversInWords(policy);
+  const { allowances, unaskedCuts } = policy;
+  return (
+    <>
+      {(allowances.length > 0 || !unaskedCuts) && <Allowances allowances={allowances} />}
+      {unaskedCuts && <p>{cutsRule(unaskedCuts.maxPerDay)}</p>}
+      {twoApprovers && <p>{twoApprovers}</p>}
+    </>
+  );
 }

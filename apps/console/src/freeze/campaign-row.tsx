@@ -1,4 +1,4 @@
-import { Check, LoaderCircle, TriangleAlert, X } from 'lucide-react';
+import { Check, LoaderCircle, TriangleAlert, Users, X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useCommonWords } from '../i18n/common-words';
 import { useFormat } from '../i18n/format';
@@ -9,6 +9,7 @@ import type { Campaign, Outcome } from './pauses';
 
 const LOOKS = {
   pausing: { tone: 'info', icon: LoaderCircle },
+  waiting: { tone: 'warning', icon: Users },
   paused: { tone: 'success', icon: Check },
   failed: { tone: 'danger', icon: X },
   unknown: { tone: 'warning', icon: TriangleAlert },

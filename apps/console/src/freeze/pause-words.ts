@@ -15,7 +15,13 @@ export const usePauseWords = defineWords({
       count ? `Pause ${enCount(count, 'campaign', 'campaigns')}` : 'Pause',
     tally: (paused: number, asked: number) => `Paused ${paused} of ${asked}`,
     periods: { daily: 'a day', weekly: 'a week', lifetime: 'in all' },
-    outcomes: { pausing: 'Pausing', paused: 'Paused', failed: 'Not paused', unknown: 'Unknown' },
+    outcomes: {
+      pausing: 'Pausing',
+      waiting: 'Needs a second',
+      paused: 'Paused',
+      failed: 'Not paused',
+      unknown: 'Unknown',
+    },
     lookOnPlatform: 'No confirmation came. Check on the platform.',
   },
   ru: {
@@ -34,6 +40,7 @@ export const usePauseWords = defineWords({
     periods: { daily: 'в день', weekly: 'в неделю', lifetime: 'всего' },
     outcomes: {
       pausing: 'В процессе',
+      waiting: 'Нужен второй',
       paused: 'На паузе',
       failed: 'Не удалось',
       unknown: 'Неизвестно',

@@ -8,7 +8,7 @@ export type Campaign = Got<'/v1/campaigns'>['items'][number];
 type Approval = Schemas['Approval'];
 
 export interface Outcome {
-  readonly kind: 'pausing' | 'paused' | 'failed' | 'unknown';
+  readonly kind: 'pausing' | 'waiting' | 'paused' | 'failed' | 'unknown';
   readonly why?: string;
 }
 
@@ -39,6 +39,8 @@ function outcomeOf({ approval, problem }: Reply, say: ReturnType<typeof useServe
   if (status === 'succeeded' || end?.code === 'no_change') return { kind: 'paused' };
   if (end) return { kind: 'failed', why: say(end.message, { code: end.code }) };
   if (status === 'unknown') return { kind: 'unknown' };
+  if (approval?.votes)
+    return { kind: 'waiting', why: say(approval.votes.because, approval.votes.becauseCode) };
   return { kind: 'pausing', why: heldBecause && say(heldBecause, heldBecauseCode) };
 }
 

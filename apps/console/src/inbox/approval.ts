@@ -22,6 +22,9 @@ export const subjectOf = ({ subjects }: Preview, kind: string): Subject | undefi
 
 export const isHighRisk = ({ preview }: Approval): boolean => preview.risk.level === 'high';
 
+export const hasVoted = ({ votes }: Approval, memberId: string): boolean =>
+  votes?.memberIds.includes(memberId) ?? false;
+
 /** 0.25 for a rise by a quarter. Only for showing, and only between two amounts. */
 export function shareOf({ before, after }: Change): number | undefined {
   if (!before || !after || typeof before === 'string' || typeof after === 'string') return;

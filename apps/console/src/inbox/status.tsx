@@ -1,5 +1,5 @@
-import { Clock } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { Clock, Users } from 'lucide-react';
+import type { ReactElement, ReactNode } from 'react';
 import { useFormat } from '../i18n/format';
 import { defineWords } from '../i18n/words';
 import { Badge, type Tone } from '../ui/badge';
@@ -27,6 +27,7 @@ export const STANDING_TONES: Record<Standing, Tone> = {
 const useWords = defineWords({
   en: {
     left: (time: string): string => `${time} left`,
+    votes: (given: number, needed: number): string => `${given} of ${needed}`,
     approved: 'Approved',
     executing: 'Sending',
     succeeded: 'Done',
@@ -40,6 +41,7 @@ const useWords = defineWords({
   },
   ru: {
     left: (time) => `ещё ${time}`,
+    votes: (given, needed) => `${given} из ${needed}`,
     approved: 'Одобрено',
     executing: 'Отправляется',
     succeeded: 'Выполнено',
@@ -77,6 +79,16 @@ export function StandingBadge({
   standing: Exclude<Standing, 'pending'>;
 }): ReactElement {
   return <Badge tone={STANDING_TONES[standing]}>{useWords()[standing]}</Badge>;
+}
+
+export function VotesBadge({ approval: { votes } }: { readonly approval: Approval }): ReactNode {
+  const words = useWords();
+  if (!votes) return null;
+  return (
+    <Badge tone={votes.given > 0 ? 'info' : 'neutral'} icon={Users}>
+      {words.votes(votes.given, votes.needed)}
+    </Badge>
+  );
 }
 
 /** The time left while it waits, and afterwards how it stands. */

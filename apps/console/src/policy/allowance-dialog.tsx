@@ -1,11 +1,18 @@
 import { type ReactElement, useId, useState } from 'react';
-import { useAll } from '../api/lists';
 import { useCommonWords } from '../i18n/common-words';
 import { AmountField } from '../ui/amount-field';
 import { TextField } from '../ui/field';
 import { FormDialog } from '../ui/form-dialog';
 import { Notice } from '../ui/notice';
-import { type Allowance, allowancesBesides, useAllowanceInWords, usePolicyChange } from './policy';
+import {
+  type Allowance,
+  allowancesBesides,
+  type Change,
+  useAllowanceInWords,
+  useCurrencies,
+  usePolicyChange,
+} from './policy';
+import { Replay } from './replay';
 import { useWords } from './words';
 
 const DEFAULT_STEP_PERCENT = 20;
@@ -23,10 +30,7 @@ export function AllowanceDialog(props: AllowanceDialogProps): ReactElement {
   const inWords = useAllowanceInWords();
   const change = usePolicyChange(onClose);
   const suggestionsId = useId();
-  const accounts = useAll('/v1/connections').data?.flatMap((connection) => connection.accounts);
-  const suggestions = [...new Set(accounts?.map((account) => account.currency))].filter(
-    (code) => !takenCurrencies.includes(code),
-  );
+  const suggestions = useCurrencies().filter((code) => !takenCurrencies.includes(code));
 
   const [typedCurrency, setCurrency] = useState(editing?.currency);
   const [threshold, setThreshold] = useState(editing?.threshold);
@@ -44,16 +48,18 @@ export function AllowanceDialog(props: AllowanceDialogProps): ReactElement {
       : undefined;
   const amountProps = { currency: isCode ? currency : undefined, required: true };
 
+  const draft: Change | undefined =
+    allowance &&
+    ((policy) => ({ allowances: [...allowancesBesides(policy, currency), allowance] }));
+
   function save(): void {
     setTried(true);
-    if (!allowance) return;
-    change.mutate((policy) => ({
-      allowances: [...allowancesBesides(policy, currency), allowance],
-    }));
+    if (draft) change.mutate(draft);
   }
 
   return (
     <FormDialog
+      isWide
       title={editing ? words.accountsIn(editing.currency) : words.add}
       description={words.stake}
       submitLabel={common.save}
@@ -100,6 +106,7 @@ export function AllowanceDialog(props: AllowanceDialogProps): ReactElement {
         required
       />
       {allowance && <Notice>{inWords(allowance)}</Notice>}
+      {draft && <Replay change={draft} />}
     </FormDialog>
   );
 }

@@ -3,32 +3,16 @@ import { type ReactElement, useState } from 'react';
 import { api } from '../api/client';
 import { useCan } from '../api/me';
 import { Button } from '../ui/button';
-import { ConfirmDialog } from '../ui/dialog';
 import { Card, Page } from '../ui/page';
 import { Row, Rows } from '../ui/rows';
 import { Loaded } from '../ui/states';
 import { AllowanceDialog } from './allowance-dialog';
-import { type Allowance, allowancesBesides, useAllowanceInWords, usePolicyChange } from './policy';
+import { type Allowance, allowancesBesides, useAllowanceInWords } from './policy';
+import { RemoveDialog } from './remove-dialog';
+import { TwoApprovers } from './two-approvers';
+import { UnaskedCuts } from './unasked-cuts';
 import { WaitingTime } from './waiting-time';
 import { useWords } from './words';
-
-function RemoveDialog(props: { currency: string; onClose: () => void }): ReactElement {
-  const { currency, onClose } = props;
-  const words = useWords();
-  const change = usePolicyChange(onClose);
-  return (
-    <ConfirmDialog
-      title={words.removeTitle(currency)}
-      description={words.removeEffect}
-      confirmLabel={words.remove}
-      mutation={change}
-      onConfirm={() =>
-        change.mutate((policy) => ({ allowances: allowancesBesides(policy, currency) }))
-      }
-      onClose={onClose}
-    />
-  );
-}
 
 function Allowances({ allowances }: { readonly allowances: Allowance[] }): ReactElement {
   const words = useWords();
@@ -85,7 +69,15 @@ function Allowances({ allowances }: { readonly allowances: Allowance[] }): React
           onClose={() => setDialog(undefined)}
         />
       )}
-      {removing && <RemoveDialog currency={removing} onClose={() => setRemoving(undefined)} />}
+      {removing && (
+        <RemoveDialog
+          title={words.removeTitle(removing)}
+          description={words.removeEffect}
+          confirmLabel={words.remove}
+          change={(policy) => ({ allowances: allowancesBesides(policy, removing) })}
+          onClose={() => setRemoving(undefined)}
+        />
+      )}
     </>
   );
 }
@@ -99,9 +91,11 @@ export default function PolicyPage(): ReactElement {
   return (
     <Page title={words.title} description={description}>
       <Loaded query={policy}>
-        {({ allowances, approvalTtlSeconds }) => (
+        {({ allowances, approvalTtlSeconds, twoApprovers, unaskedCuts }) => (
           <>
             <Allowances allowances={allowances} />
+            <UnaskedCuts unaskedCuts={unaskedCuts} />
+            <TwoApprovers twoApprovers={twoApprovers} />
             <Card title={words.always}>
               <ul className="flex list-disc flex-col gap-1 pl-4 marker:text-line-strong">
                 {words.alwaysList.map((text) => (

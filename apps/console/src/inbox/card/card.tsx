@@ -14,6 +14,7 @@ import { useHeadline } from '../facts/headline';
 import { StatusBadge } from '../status';
 import { DecisionBar } from './decision-bar';
 import { Outcome } from './outcome';
+import { Votes } from './votes';
 import { useCardWords } from './words';
 
 interface OfApproval {
@@ -71,6 +72,7 @@ function LoadedCard({ approval, nextId }: OfApproval & { nextId?: string }): Rea
         <div className="mx-auto flex max-w-3xl flex-col gap-4 px-4 pb-6 sm:px-8 md:pt-8">
           <Heading approval={approval} />
           <Outcome approval={approval} />
+          {approval.votes && <Votes approval={approval} />}
           {wasEditedMeanwhile ? (
             <Notice tone="warning" role="alert">
               {words.editedMeanwhile}
@@ -80,7 +82,7 @@ function LoadedCard({ approval, nextId }: OfApproval & { nextId?: string }): Rea
           )}
           <Facts approval={approval} />
           {approval.origin?.kind !== 'watch' && <Claim approval={approval} />}
-          {isPending && asksBecause && (
+          {isPending && asksBecause && approval.asksBecause !== approval.votes?.because && (
             <p className="text-muted">
               {words.asks} {asksBecause}
             </p>

@@ -9,10 +9,17 @@ import {
   useState,
 } from 'react';
 import { api } from '../../api/client';
-import { useCan } from '../../api/me';
+import { useCan, useMe } from '../../api/me';
 import { Button, LinkButton } from '../../ui/button';
 import { ProblemNotice } from '../../ui/notice';
-import { type Approval, type DialogProps, isHighRisk, pathOf, remember } from '../approval';
+import {
+  type Approval,
+  type DialogProps,
+  hasVoted,
+  isHighRisk,
+  pathOf,
+  remember,
+} from '../approval';
 import { isEditable } from '../edit/editors';
 import { useShortcut } from '../shortcuts';
 import { RejectDialog } from './reject-dialog';
@@ -51,6 +58,8 @@ export function DecisionBar(props: DecisionBarProps): ReactElement {
 
   const { status, version } = approval;
   const isPending = canDecide && status === 'pending';
+  const isMine = hasVoted(approval, useMe().memberId);
+  const canApprove = isPending && !isMine;
   const canEdit = isPending && isEditable(approval);
   const canTakeBack = canDecide && status === 'approved' && Boolean(approval.heldBecause);
   const needsSecondLook = isHighRisk(approval) || wasEditedMeanwhile;
@@ -90,7 +99,7 @@ export function DecisionBar(props: DecisionBarProps): ReactElement {
               {words.edit}
             </Button>
           )}
-          {isPending && (
+          {canApprove && (
             <Button
               ref={approveButton}
               size="large"
@@ -106,7 +115,7 @@ export function DecisionBar(props: DecisionBarProps): ReactElement {
             </Button>
           )}
           {canDecide && status === 'unknown' && <SettleButtons approval={approval} />}
-          {!isPending && status !== 'unknown' && nextId && (
+          {!canApprove && status !== 'unknown' && nextId && (
             <LinkButton size="large" icon={ArrowRight} href={`/approvals/${nextId}`}>
               {words.next}
             </LinkButton>

@@ -12,6 +12,7 @@ import { type Approval, isHighRisk, pathOf } from '../approval';
 import { ReasonField } from '../card/reject-dialog';
 import { Changes, isNewContent } from '../facts/changes';
 import { Summary } from '../facts/summary';
+import { VotesBadge } from '../status';
 import { useQueueWords } from './words';
 
 export interface Batch {
@@ -48,6 +49,7 @@ const BatchRow = memo(function BatchRow({ approval, verb, answer }: BatchRowProp
   return (
     <li className="py-2.5">
       <Summary approval={approval}>
+        {!answer && <VotesBadge approval={approval} />}
         {answer && !refusal && <Badge tone="success">{words.done[verb]}</Badge>}
       </Summary>
       {verb === 'approve' && !isLeftOut(verb, approval) && outgrowsSummary(approval) && (

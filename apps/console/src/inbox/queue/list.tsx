@@ -4,7 +4,7 @@ import { type ReactElement, useEffect, useRef } from 'react';
 import { Link } from 'wouter';
 import type { Approval } from '../approval';
 import { Summary } from '../facts/summary';
-import { StatusBadge } from '../status';
+import { StatusBadge, VotesBadge } from '../status';
 import type { Selection } from './selection';
 import { useQueueWords } from './words';
 
@@ -84,6 +84,7 @@ export function List({ approvals, openId, selection, onNearEnd }: ListProps): Re
                 )}
               >
                 <Summary approval={approval}>
+                  <VotesBadge approval={approval} />
                   <StatusBadge approval={approval} />
                 </Summary>
               </Link>

@@ -1,0 +1,22 @@
+import { useFormat } from '../i18n/format';
+import type { Change, Preview } from '../inbox/approval';
+import { useFactWords } from '../inbox/facts/words';
+import { useWords } from './words';
+
+interface Gist {
+  readonly subjects: Preview['subjects'];
+  readonly change: Change | null;
+}
+
+/** A call or a write in one line. */
+export function useHeadline(tool: string, gist: Gist | null): [what: string, where: string] {
+  const words = useWords();
+  const format = useFormat();
+  const { states } = useFactWords();
+  const shown = (value: Change['after']): string =>
+    typeof value === 'string' ? (states[value] ?? value) : value ? format.money(value) : '—';
+  const { subjects = [], change } = gist ?? {};
+  const place = subjects.find(({ kind }) => kind === 'campaign') ?? subjects.at(-1);
+  const move = change?.before && `${shown(change.before)}\u00a0→\u00a0${shown(change.after)}`;
+  return [words.tools[tool] ?? tool, [place?.name, move].filter(Boolean).join(' · ')];
+}
