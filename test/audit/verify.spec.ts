@@ -364,7 +364,7 @@ describe('an honest history', () => {
       spent: usd('2.00'),
       reserved: usd('0.50'),
       available: usd('-1.50'),
-      sent: { revert: 0, person: 1, rule: 0, cut: 0, allowance: 1 },
+      sent: { revert: 0, person: 1, rule: 0, plan: 0, cut: 0, allowance: 1 },
       restores: 0,
       settledAfterRestore: 0,
     });

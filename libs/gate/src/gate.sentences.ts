@@ -55,6 +55,11 @@ export const GATE_SENTENCES = {
 
   risk_raised: 'An admin has marked this tool as high-risk since the call was made.',
 
+  plan_exposure_unknown:
+    'Items that put an unknown amount at stake, and are not in the totals: {count}.',
+  plan_net_partial:
+    'Items that move no daily budget, such as bids, and are not in the net change: {count}.',
+
   writes_frozen: 'Writes are frozen.',
   earlier_write_unknown:
     'An earlier write to this target (approval {approvalId}) has an unknown outcome.',

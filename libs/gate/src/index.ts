@@ -48,3 +48,4 @@ export { noReverse, withCautions } from './reversals/reverse.rules.js';
 export { deadlineMsOf } from './reversals/aftermath.rules.js';
 export { aftermathView } from './reversals/aftermath.view.js';
 export { isReversalEvent, type ReversalEvent } from './reversals/reversal.events.js';
+export { feesMicrosOf, isPlan, itemsOf, type PlanItem, planIdOf } from './plans/plan.rules.js';

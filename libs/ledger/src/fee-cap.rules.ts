@@ -30,7 +30,7 @@ export function countFee(before: CappedFees, posting: Posting, atMs: number): Ca
     day: fees.day,
     microsByKey: fees.microsByKey.update(keyId, 0n, (sum) => sum + change),
     keysByReservation:
-      kind === 'reserve'
+      kind === 'reserve' || posting.leavesMicros
         ? fees.keysByReservation.set(reservationId, keyId)
         : fees.keysByReservation.delete(reservationId),
   };

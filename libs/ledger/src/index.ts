@@ -4,6 +4,7 @@ export { ledgerProjection } from './ledger.projection.js';
 export {
   balanceOf,
   creditGranted,
+  endPartOfReservation,
   endReservation,
   reserveFee,
   reverseCredit,

@@ -13,6 +13,8 @@ export interface Posting {
   readonly micros: string;
   /** Ties a capture or a release to its reserve. It is the id of the call. */
   readonly reservationId?: string;
+  /** On a capture or a release of only a part, such as one item of a plan: what stays reserved. */
+  readonly leavesMicros?: string;
   /** On a reserve by a key that has a daily fee cap. */
   readonly cappedKeyId?: string;
 }

@@ -26,12 +26,12 @@ function shortfall(ledger: LedgerState, neededMicros: bigint, advice: string): R
 /** The posting that holds a call's fee. A free call needs none. */
 export function reserveFee(
   ledger: LedgerState,
-  priceClass: PriceClass,
+  priceClasses: readonly PriceClass[],
   reservationId: string,
   key: Key,
   nowMs: number,
 ): Posting | Refusal | undefined {
-  const fee = priceMicros(ledger.currency, priceClass);
+  const fee = priceClasses.reduce((sum, each) => sum + priceMicros(ledger.currency, each), 0n);
   if (fee === 0n) return undefined;
   const refusal =
     shortfall(ledger, fee, 'Stop, and ask a person to add credit.') ??
@@ -49,6 +49,19 @@ export function endReservation(
 ): Posting | undefined {
   const micros = ledger.reservationsMicros.get(reservationId);
   return micros === undefined ? undefined : { kind, micros: String(micros), reservationId };
+}
+
+/** Ends so much of a reservation, and leaves the rest held. */
+export function endPartOfReservation(
+  ledger: LedgerState,
+  reservationId: string,
+  kind: 'capture' | 'release',
+  micros: bigint,
+): Posting | undefined {
+  if (micros === 0n) return undefined;
+  const left = (ledger.reservationsMicros.get(reservationId) ?? 0n) - micros;
+  if (left <= 0n) return endReservation(ledger, reservationId, kind);
+  return { kind, micros: String(micros), reservationId, leavesMicros: String(left) };
 }
 
 export const creditGranted = (micros: bigint, note: string): LedgerEvent => ({

@@ -34,7 +34,7 @@ export interface WithLedger {
 }
 
 function post(state: LedgerState, posting: Posting, atMs: number): LedgerState {
-  const { kind, micros, reservationId } = posting;
+  const { kind, micros, reservationId, leavesMicros } = posting;
   const { from, to } = MOVES[kind];
   const amount = BigInt(micros);
   const balancesMicros = { ...state.balancesMicros };
@@ -42,10 +42,11 @@ function post(state: LedgerState, posting: Posting, atMs: number): LedgerState {
   balancesMicros[to] += amount;
   let { reservationsMicros } = state;
   if (reservationId !== undefined) {
+    const held = kind === 'reserve' ? micros : leavesMicros;
     reservationsMicros =
-      kind === 'reserve'
-        ? reservationsMicros.set(reservationId, amount)
-        : reservationsMicros.delete(reservationId);
+      held === undefined
+        ? reservationsMicros.delete(reservationId)
+        : reservationsMicros.set(reservationId, BigInt(held));
   }
   const cappedFees = countFee(state.cappedFees, posting, atMs);
   const next = { ...state, balancesMicros, reservationsMicros, cappedFees };

@@ -11,6 +11,7 @@ export const OUTCOMES: Record<string, string> = {
   taken_back: 'Изменение уже отменено другим способом.',
   no_longer_running: 'Кампания уже не работает, останавливать её не нужно.',
   episode_over: 'То, что заметил ночной дозор, уже прошло.',
+  plan_done: 'Все пункты плана выполнены.',
   key_revoked: 'Ключ, с которым пришёл запрос, отозван.',
   key_expired: 'Срок ключа истёк до отправки, а человек запрос не одобрял.',
   allowance_withdrawn: 'Запрос больше не подходит под автоодобрение.',
@@ -31,6 +32,12 @@ export const PHRASES: Record<string, string> = {
   'Nobody decided in time.': 'Никто не принял решение вовремя.',
   'It could not be sent in time.': 'Не удалось отправить вовремя.',
   'The time to send it had passed.': 'Время на отправку вышло.',
+  'The plan stopped, and no later item was run.':
+    'План остановлен, следующие пункты не выполнялись.',
+  "An item's outcome was unknown for a time.":
+    'Исход одного из пунктов какое-то время был неизвестен.',
+  'What the approver saw has changed since.':
+    'Значения на площадке изменились с тех пор, как запрос был показан.',
   'No reply came.': 'Ответ не пришёл.',
   'No reply was recorded.': 'Ответ не был записан.',
   'A person looked, and settled it as succeeded.': 'Человек проверил: изменение применилось.',

@@ -1,4 +1,6 @@
+import type { Footprint } from '#libs/gate';
 import type { Budget, Campaign, Group } from '../port/campaign.js';
+import { budgetTargetName } from './plan.js';
 
 const DAYS_IN_WEEK = 7n;
 
@@ -50,6 +52,22 @@ export const dailyMicros = (budgets: Budgets): bigint | null =>
 
 export const budgetExposure = (budget: Budget, afterMicros: bigint): bigint =>
   perDay(budget, distance(budget.micros, afterMicros));
+
+/** What a budget allows in a day, before and after. A lifetime budget sets no such limit. */
+export function dailyLimitsOf(
+  accountId: string,
+  budget: Budget,
+  beforeMicros: bigint,
+  afterMicros: bigint,
+): Footprint['dailyLimits'] {
+  if (budget.period === 'lifetime') return [];
+  const limit = {
+    target: budgetTargetName(accountId, budget),
+    beforeMicros: String(perDay(budget, beforeMicros)),
+    afterMicros: String(perDay(budget, afterMicros)),
+  };
+  return [limit];
+}
 
 /** Each budget's daily amount times the largest relative change under it, and at most all of it. */
 export function bidsExposure(moves: readonly BidMove[]): bigint | null {

@@ -25,6 +25,9 @@ export type Plan = {
   readonly leftOut?: readonly RowOutcome[];
 };
 
+export const budgetTargetName = (accountId: string, budget: { readonly id: string }): string =>
+  `${accountId}/budgets/${budget.id}`;
+
 export function bidTargetName(
   accountId: string,
   campaignId: string,

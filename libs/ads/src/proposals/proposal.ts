@@ -1,11 +1,11 @@
-import type { Preview, Proposal, Step } from '#libs/gate';
+import type { Footprint, Preview, Proposal, Step } from '#libs/gate';
 import { codeOf, type Json, type JsonObject, money, type Sentence } from '#libs/kernel';
 import type { AdAccount } from '../port/account.js';
 import { say } from '../port/ad.sentences.js';
 import type { CampaignDetail, Group } from '../port/campaign.js';
 import { titleOf } from '../registry.js';
 import type { Budgets, WorstCase } from './exposure.js';
-import type { Plan } from './plan.js';
+import { budgetTargetName, type Plan } from './plan.js';
 import { type Subject, subjectOf } from './wording.js';
 
 const MAX_SHARERS_SHOWN = 50;
@@ -27,6 +27,11 @@ interface Particulars {
   readonly targets: readonly string[];
   /** What the write replaces or rests on, besides the campaign's own budget and strategy. */
   readonly restsOn?: JsonObject;
+  /** The budgets that its exposure and worst case are worked out from. */
+  readonly budgets?: Budgets;
+  /** Other targets, a write to which would make it stale. */
+  readonly reliesOn?: readonly string[];
+  readonly dailyLimits?: Footprint['dailyLimits'];
   readonly exposureMicros: bigint | null;
   readonly worstCase: WorstCase | null;
   readonly allowable: boolean;
@@ -60,6 +65,13 @@ function generalWarnings({ campaign, groups }: Live, { exposureMicros }: Particu
     !campaign.budget && groups.some(({ budget }) => budget) && say('group_budgets'),
     exposureMicros === null && say('exposure_unknown'),
   ].filter((warning) => warning !== false);
+}
+
+function footprintOf({ account, campaign }: Live, particulars: Particulars): Footprint {
+  const { budgets, reliesOn = [], dailyLimits = [] } = particulars;
+  const spendsFrom = (budgets ?? []).map((budget) => budgetTargetName(account.id, budget)).sort();
+  const own = campaign.budget ? [budgetTargetName(account.id, campaign.budget)] : [];
+  return { reliesOn: [...new Set([...own, ...spendsFrom, ...reliesOn])], spendsFrom, dailyLimits };
 }
 
 /** Adds what every write on a campaign shows and rests on. */
@@ -104,6 +116,7 @@ export function toProposal(live: Live, particulars: Particulars): Proposal<Plan>
     plan: { accountId: account.id, ...particulars.plan },
     allowable: particulars.allowable && exposureMicros !== null,
     ...(particulars.isCut && { isCut: true }),
+    footprint: footprintOf(live, particulars),
     steps,
     billing: worstCase
       ? { timeZone: account.timeZone, laterDayMicros: String(worstCase.laterDay) }

@@ -65,6 +65,7 @@ export function proposeAd(live: LiveAds, request: AdRequest): Proposal<Plan> | R
     // Not the ad's content, which an edit may change.
     targets: [`${account.id}/groups/${groupId}/ads`],
     restsOn: { budgets: budgetFacts(budgets) },
+    budgets,
     exposureMicros: dailyMicros(budgets),
     worstCase: worstCaseOfAll(budgets),
     allowable: false,

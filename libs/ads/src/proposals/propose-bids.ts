@@ -105,6 +105,12 @@ function proposalFor(live: LiveBids, { rows, leftOut }: Rows): Proposal<Plan> {
       after: money(micros, account.currency),
     })),
     targets: steps.map(({ target }) => target),
+    budgets: budgetsUnder(rows),
+    // A row with no bid of its own takes its group's, or the strategy's.
+    reliesOn: rows
+      .filter(({ bid }) => bid.ownMicros === 0n)
+      .flatMap(({ ids: { groupId } }) => [{ groupId }, {}])
+      .map((above) => bidTargetName(account.id, campaign.id, above)),
     exposureMicros: bidsExposure(
       rows.map(({ budgets, bid, micros }) => ({
         budgets,

@@ -13,8 +13,8 @@ import {
   refusalIf,
   whyStatusForbids,
 } from './checks.js';
-import { budgetExposure, isLargeMultiple, worstCaseMicros } from './exposure.js';
-import type { Plan } from './plan.js';
+import { budgetExposure, dailyLimitsOf, isLargeMultiple, worstCaseMicros } from './exposure.js';
+import { budgetTargetName, type Plan } from './plan.js';
 import { budgetFacts, type Live, toProposal } from './proposal.js';
 import { firstOf, spell, type Subject, subjectOf } from './wording.js';
 
@@ -91,8 +91,12 @@ export function proposeBudget(
   if (refusal) return refusal;
   if (micros === budget.micros) return noChange(`The budget is already ${spell(micros, currency)}`);
 
-  const target = `${account.id}/budgets/${budget.id}`;
+  const target = budgetTargetName(account.id, budget);
   const lowers = micros < budget.micros;
+  // Lowering what does not run saves nothing, and must not hide a rise elsewhere in a plan.
+  const isIdle = [campaign, ...live.groups.filter(({ id }) => id === groupId)].some(
+    ({ status }) => status !== 'active',
+  );
   return toProposal(live, {
     plan: {
       change: {
@@ -118,6 +122,8 @@ export function proposeBudget(
     ],
     targets: [target],
     restsOn: { budgets: budgetFacts([budget]) },
+    budgets: [budget],
+    dailyLimits: lowers && isIdle ? [] : dailyLimitsOf(account.id, budget, budget.micros, micros),
     exposureMicros: budgetExposure(budget, micros),
     worstCase: worstCaseMicros(budget, micros),
     allowable: true,

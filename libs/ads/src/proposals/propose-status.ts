@@ -12,7 +12,13 @@ import {
   refusalIf,
   whyStatusForbids,
 } from './checks.js';
-import { budgetsOfCampaign, budgetsOfGroup, dailyMicros, worstCaseOfAll } from './exposure.js';
+import {
+  budgetsOfCampaign,
+  budgetsOfGroup,
+  dailyLimitsOf,
+  dailyMicros,
+  worstCaseOfAll,
+} from './exposure.js';
 import type { Plan } from './plan.js';
 import { budgetFacts, idleWarnings, type Live, toProposal } from './proposal.js';
 import { keywordSubject, type Subject, subjectOf } from './wording.js';
@@ -97,6 +103,13 @@ export function proposeStatus(live: LiveParts, request: StatusRequest): Proposal
   const ownsBudgets = !group || (!isInGroup && !campaign.budget);
   const place = group ? ` in "${subjectOf('campaign', campaign).name}"` : '';
   const resumes = action === 'resume';
+  // Others go on spending a shared budget, and stopping what does not run saves nothing.
+  const saves =
+    campaign.sharesBudgetWith.length === 0 &&
+    [campaign, found].every((each) => each.status === 'active');
+  const switched = ownsBudgets && (resumes || saves) ? (budgets ?? []) : [];
+  // A campaign's figures come from those of its groups that run.
+  const groupsCounted = group || campaign.budget ? [] : live.groups;
   return toProposal(live, {
     plan: { change: { kind: 'status', campaignId: campaign.id, groupId, keywordId, adId, status } },
     summary: `${verb} the ${subject.kind} "${subject.name}"${place}`,
@@ -104,6 +117,11 @@ export function proposeStatus(live: LiveParts, request: StatusRequest): Proposal
     changes: [{ field: 'status', subject, before: found.status, after: status }],
     targets: [`${account.id}/${found.path}/status`],
     restsOn: { status: found.status, budgets: budgetFacts(budgets) },
+    budgets,
+    reliesOn: groupsCounted.map(({ id }) => `${account.id}/groups/${id}/status`),
+    dailyLimits: switched.flatMap((budget) =>
+      dailyLimitsOf(account.id, budget, resumes ? 0n : budget.micros, resumes ? budget.micros : 0n),
+    ),
     exposureMicros: dailyMicros(budgets),
     worstCase: ownsBudgets && !resumes ? null : worstCaseOfAll(budgets),
     allowable: action === 'pause',

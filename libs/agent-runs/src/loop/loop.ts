@@ -149,7 +149,7 @@ export class Loop {
       const sent = argsText.slice(0, MAX_QUOTED_LENGTH).toWellFormed();
       return refused('malformed_arguments', `The arguments must be one JSON object, not: ${sent}`);
     }
-    if (gate.feesMicrosWith(tool) > BigInt(this.terms.maxFeesMicros)) {
+    if (gate.feesMicrosWith(tool, args) > BigInt(this.terms.maxFeesMicros)) {
       return refused('run_fee_limit', "The call would pass this run's limit on fees.");
     }
     const callId = call.callId ?? this.ports.newId();

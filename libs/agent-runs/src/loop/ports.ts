@@ -12,7 +12,7 @@ export interface Journal {
 export interface Gate {
   tools(): Promise<readonly ToolSpec[]>;
   /** The run's fees as they would be after a call to the tool. */
-  feesMicrosWith(tool: string): bigint;
+  feesMicrosWith(tool: string, args: unknown): bigint;
   /** Gives undefined if the run was stopped first. */
   call(callId: string, tool: string, args: object): Promise<Answer | undefined>;
   /** What became of a call that an earlier worker stored. */

@@ -10,7 +10,6 @@ import {
 } from '#libs/gate';
 import type { AgentCaller } from '#libs/identity';
 import { orThrow, Refusal } from '#libs/kernel';
-import { priceMicros } from '#libs/ledger';
 import type { Gate } from '../loop/ports.js';
 import type { Answer, Verdict } from '../loop/steps.js';
 import { parseJson, type ToolSpec } from '../models/model.js';
@@ -52,11 +51,10 @@ export class RunGate implements Gate {
     return listed.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
   }
 
-  feesMicrosWith(tool: string): bigint {
+  feesMicrosWith(tool: string, args: unknown): bigint {
     const { state } = this.held;
-    const price = this.catalog.find(tool, state)?.price ?? 'free';
     const spentMicros = BigInt(this.held.runIn(state)?.feesMicros ?? 0);
-    return spentMicros + priceMicros(state.ledger.currency, price);
+    return spentMicros + this.catalog.feeMicrosOf(tool, args, state);
   }
 
   async call(callId: string, tool: string, args: object): Promise<Answer | undefined> {

@@ -4,7 +4,10 @@ import {
   type Approval,
   approvalSchema,
   evolveApproval,
+  feesMicrosOf,
   isApprovalEvent,
+  isPlan,
+  itemsOf,
   type Policy,
   policySlice,
   policyView,
@@ -84,7 +87,19 @@ export const decisionIn = (events: readonly Recorded[]): Recorded | undefined =>
       (type === 'ApprovalEnded' && (data as { status: string }).status === 'rejected'),
   );
 
-function feeIn(events: readonly Recorded[], currency: string): Receipt['fee'] {
+function feeIn(approval: Approval, events: readonly Recorded[], currency: string): Receipt['fee'] {
+  if (isPlan(approval)) {
+    // Its items' own receipts hold the postings.
+    const done = (approval.result?.details?.done ?? []) as readonly number[];
+    const items = itemsOf(approval).filter(
+      ({ number }) => done.length === 0 || done.includes(number),
+    );
+    const ending = done.length > 0 ? 'captured' : 'released';
+    return {
+      amount: money(feesMicrosOf(items), currency),
+      status: approval.result ? ending : 'reserved',
+    };
+  }
   const last = events.map(postingOf).findLast(Boolean);
   const status = last ? FEE_STATUS[last.kind as keyof typeof FEE_STATUS] : 'free';
   return { amount: money(BigInt(last?.micros ?? 0), currency), status };
@@ -162,7 +177,7 @@ export function receiptOf({ stream, trail, policy, emails, currency }: Sources):
     },
     sentAt: sending ? toTimestamp(sending.atMs) : null,
     result: ending ? { ...actOf(ending), ...ending.data.result } : null,
-    fee: feeIn(events, currency),
+    fee: feeIn(approval, events, currency),
     events: [...trail, ...(policy ? [policy] : [])]
       .sort((left, right) => left.revision - right.revision)
       .map((stored) => ({ ...actOf(eventOf(stored)), type: stored.type, hash: stored.hash })),

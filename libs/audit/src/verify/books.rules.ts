@@ -19,7 +19,7 @@ const isWorkUndone = ({ type, data }: Recorded): boolean =>
 function faultInReservation(
   state: Known,
   event: Recorded,
-  { kind, micros, reservationId }: Posting,
+  { kind, micros, reservationId, leavesMicros = '0' }: Posting,
 ): string | undefined {
   const { ledger } = state;
   const shown = (amount: bigint): string => Object.values(money(amount, ledger.currency)).join(' ');
@@ -34,7 +34,7 @@ function faultInReservation(
     }
   } else if (held === undefined) {
     return `it ${kind}s reservation ${reservationId}, which was never made or has already ended`;
-  } else if (amount !== held) {
+  } else if (!/^\d+$/.test(leavesMicros) || amount + BigInt(leavesMicros) !== held) {
     return `it ${kind}s ${shown(amount)}, but ${shown(held)} was reserved`;
   }
   if ((callOf(state, event) ?? reservationId) !== reservationId) {

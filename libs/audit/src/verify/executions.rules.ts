@@ -1,4 +1,4 @@
-import { type Approval, type ApprovalEvent, isApprovalEvent, wasSent } from '#libs/gate';
+import { type Approval, type ApprovalEvent, isApprovalEvent, isPlan, wasSent } from '#libs/gate';
 import { lacking } from '#libs/identity';
 import type { Recorded } from '#libs/kernel';
 import { newAuthorities } from './authorities/authorities.rules.js';
@@ -15,6 +15,11 @@ function leaves({ proposal }: Approval, targets: readonly string[]): boolean {
   const approved = new Set(proposal.targets);
   return targets.some((target) => !approved.has(target));
 }
+
+/** A plan is never sent itself, and `PlanAuthority` holds it to what its items did. */
+const succeedsUnsent = (approval: Approval, { data }: Of<'ApprovalEnded'>): boolean =>
+  data.status === 'succeeded' &&
+  (isPlan(approval) ? data.result.code === 'settled' : !wasSent(approval));
 
 function faultInRequest({ actor, data }: Of<'ApprovalRequested'>): string | undefined {
   const isTheServices = actor.type === 'system' && data.origin !== undefined && !data.memberId;
@@ -68,7 +73,7 @@ export class Executions {
     const name = event.type === 'ExecutionSending' && grant && this.authorityOf(grant)?.name;
     if (name) this.sent[name] = (this.sent[name] ?? 0) + 1;
     if (event.type !== 'ApprovalEnded') return;
-    if (event.data.status === 'succeeded' && !wasSent(approval)) this.settledAfterRestore++;
+    if (succeedsUnsent(approval, event)) this.settledAfterRestore++;
     this.grants.delete(approval.id);
   }
 
@@ -102,10 +107,13 @@ export class Executions {
       case 'ExecutionUnconfirmed': {
         // A restore doubts all that was open, since any of it may have been sent after the backup.
         const isDoubted = event.data.isUnknown && approval.revision < this.known.restoredAtRevision;
-        return wasSent(approval) || isDoubted ? undefined : 'is checked, but was never sent';
+        const followsItem = isPlan(approval) && !event.data.isForgotten;
+        return wasSent(approval) || isDoubted || followsItem
+          ? undefined
+          : 'is checked, but was never sent';
       }
       case 'ApprovalEnded': {
-        if (event.data.status !== 'succeeded' || wasSent(approval)) return undefined;
+        if (!succeedsUnsent(approval, event)) return undefined;
         const isSettled = status === 'unknown' && !lacking(this.known, event.actor, 'decide');
         return isSettled ? undefined : 'succeeds, but was never sent';
       }

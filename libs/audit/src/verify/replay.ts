@@ -3,6 +3,7 @@ import { balanceOf } from '#libs/ledger';
 import { faultInBooks } from './books.rules.js';
 import { Executions } from './executions.rules.js';
 import { Known } from './known.rules.js';
+import { faultInPlanFees } from './plan-fees.rules.js';
 import { faultInRights } from './rights.rules.js';
 import { Runs } from './runs.rules.js';
 
@@ -33,7 +34,8 @@ export class Replay {
         executions.faultIn(event) ??
         faultInRights(known, event) ??
         this.runs.take(known, event) ??
-        faultInBooks(known, event);
+        faultInBooks(known, event) ??
+        faultInPlanFees(known, event);
       if (fault) return fault;
       executions.see(event);
       known.see(event);

@@ -1,14 +1,22 @@
-import { type Approval, isApprovalEvent } from '#libs/gate';
+import { type Approval, isApprovalEvent, isPlan, itemsOf } from '#libs/gate';
 import { lacking, memberMay } from '#libs/identity';
 import { type Recorded, toMicros } from '#libs/kernel';
 import type { Case } from './authorities/authority.js';
 import type { Known } from './known.rules.js';
 
 function takesTwo({ policy: { twoApprovers = [] } }: Known, { proposal }: Approval): boolean {
-  const { exposure } = proposal.preview;
-  const isWithin = ({ currency, above }: (typeof twoApprovers)[number]): boolean =>
-    exposure?.currency === currency && toMicros(exposure.amount) <= toMicros(above);
-  return twoApprovers.length > 0 && !twoApprovers.some(isWithin);
+  if (twoApprovers.length === 0) return false;
+  const leftMicros = new Map(
+    twoApprovers.map(({ currency, above }) => [currency, toMicros(above)]),
+  );
+  // A plan is judged by its items' sum in each currency.
+  return (isPlan({ proposal }) ? itemsOf({ proposal }) : [{ proposal }]).some((write) => {
+    const { exposure } = write.proposal.preview;
+    const left = exposure ? leftMicros.get(exposure.currency) : undefined;
+    if (!exposure || left === undefined) return true;
+    leftMicros.set(exposure.currency, left - toMicros(exposure.amount));
+    return toMicros(exposure.amount) > left;
+  });
 }
 
 /** The rule of two approvers. It binds a write whatever else allows it, so it is no `Authority`. */

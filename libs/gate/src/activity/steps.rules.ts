@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { type Recorded, sentenceCodeSchema, toTimestamp } from '#libs/kernel';
 import { type ApprovalEvent, ENDINGS, isApprovalEvent } from '../approvals/approval.events.js';
+import { planIdOf } from '../plans/plan.rules.js';
 
 export const DECISIONS = [
   'approved',
@@ -83,6 +84,8 @@ function gistOf({ type, data }: ApprovalEvent): Gist | undefined {
       return { type: 'approved', decision: 'approved', actor, facts: { version: data.version } };
     }
     case 'ExecutionClaimed':
+    case 'PlanItemStarted':
+    case 'PlanItemEnded':
       return undefined;
     case 'ExecutionSending':
       return { type: 'sending' };
@@ -115,7 +118,11 @@ function rowOf({ revision, atMs, actor }: Recorded, gist: Gist): StepRow {
 export function stepRowOf(event: Recorded): StepRow | undefined {
   if (isApprovalEvent(event)) {
     const gist = gistOf(event);
-    return gist && rowOf(event, { ...gist, approval_id: event.data.approvalId });
+    const { approvalId } = event.data;
+    // What people decide about an item is told once, as a decision about its plan.
+    const decision =
+      gist?.decision !== 'settled' && planIdOf(approvalId) ? undefined : gist?.decision;
+    return gist && rowOf(event, { ...gist, decision, approval_id: approvalId });
   }
   const decision = POLICY_DECISIONS.get(event.type);
   return decision && rowOf(event, { type: 'policy', decision });

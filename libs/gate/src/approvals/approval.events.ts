@@ -13,7 +13,7 @@ export const ENDINGS = [
 ] as const;
 export type Ending = (typeof ENDINGS)[number];
 
-export interface StoredProposal extends Omit<Proposal, 'basis'> {
+export interface StoredProposal extends Omit<Proposal, 'basis' | 'footprint'> {
   readonly basisDigest: string;
 }
 
@@ -38,7 +38,8 @@ export interface WriteIdentity {
 /** An agent's call, or a write with no key, no call and no fee: a member's, or else the service's. */
 type Requester =
   | (WriteIdentity & {
-      readonly callId: string;
+      /** Null for a plan's item, whose call is the plan's. */
+      readonly callId: string | null;
       readonly keyName: string;
       readonly memberId?: never;
     })
@@ -84,7 +85,14 @@ export type ApprovalEvent =
   | About<'ApprovalRequested', ApprovalRequest>
   | About<
       'ApprovalEdited',
-      { memberId: string; args: JsonObject; proposal: StoredProposal; note: string | null }
+      {
+        memberId: string;
+        args: JsonObject;
+        proposal: StoredProposal;
+        note: string | null;
+        /** Releases the fees of the items dropped from a plan. */
+        posting?: Posting;
+      }
     >
   /** The first of two approvals. It stays pending. */
   | About<'ApprovalVoted', { memberId: string; version: number }>
@@ -97,7 +105,19 @@ export type ApprovalEvent =
   /** The write was not applied, and the approval waits for another attempt. */
   | About<'ExecutionDeferred', { message: string; messageCode?: SentenceCode; retryAtMs: number }>
   /** The write was sent, and a check could not show that it landed. */
-  | About<'ExecutionUnconfirmed', { isUnknown: boolean; message: string; checkAtMs: number | null }>
+  | About<
+      'ExecutionUnconfirmed',
+      {
+        isUnknown: boolean;
+        message: string;
+        checkAtMs: number | null;
+        /** On a plan or its item, when the cause is a restore from a backup. */
+        isForgotten?: true;
+      }
+    >
+  /** Steps of a plan. The item itself is an approval of its own. */
+  | About<'PlanItemStarted', { item: number }>
+  | About<'PlanItemEnded', { item: number; status: Ending; code: string; message: string }>
   | About<
       'ApprovalEnded',
       {
@@ -117,6 +137,8 @@ const APPROVAL_EVENT_TYPES = new Set<string>([
   'ExecutionSending',
   'ExecutionDeferred',
   'ExecutionUnconfirmed',
+  'PlanItemStarted',
+  'PlanItemEnded',
   'ApprovalEnded',
 ] satisfies ApprovalEvent['type'][]);
 

@@ -1,4 +1,5 @@
 import type { JsonObject, Recorded, SentenceCode } from '#libs/kernel';
+import { isPlan, itemsDropped, type PlanProgress, progressOf } from '../plans/plan.rules.js';
 import type { Aftermath } from '../reversals/reversal.events.js';
 import {
   type ApprovalEvent,
@@ -41,6 +42,10 @@ export type Approval = ApprovalRequest & {
   /** Who last gave the first of two approvals to this version. Read it with `voterOn`. */
   readonly voterId?: string;
   readonly decision?: Verdict;
+  /** For a plan, once an item has been dropped or has started. */
+  readonly progress?: PlanProgress;
+  /** A restore lost what became of this plan, or of this item of one. */
+  readonly isForgotten?: true;
   readonly attempts: number;
   readonly claim?: Claim;
   /** When the next attempt or check falls due. Null when none is planned. */
@@ -111,6 +116,12 @@ function evolveOpen(approval: Approval, event: Recorded<ApprovalEvent>): Approva
         originalProposal: approval.originalProposal ?? approval.proposal,
         voterId: undefined,
         edits: [...approval.edits, { memberId: data.memberId, atMs, note: data.note }],
+        ...(isPlan(approval) && {
+          progress: {
+            outcomes: [],
+            dropped: [...progressOf(approval).dropped, ...itemsDropped(approval, data)],
+          },
+        }),
       };
     case 'ApprovalVoted':
       return { ...approval, voterId: data.memberId };
@@ -156,7 +167,17 @@ function evolveOpen(approval: Approval, event: Recorded<ApprovalEvent>): Approva
         claim: claim && { ...claim, checks: claim.checks + 1 },
         dueAtMs: data.checkAtMs,
         setback: data.message,
+        ...(data.isForgotten && { isForgotten: true }),
       };
+    case 'PlanItemStarted': {
+      const progress = { ...progressOf(approval), running: data.item };
+      return { ...approval, status: 'executing', dueAtMs: null, progress };
+    }
+    case 'PlanItemEnded': {
+      const { dropped, outcomes } = progressOf(approval);
+      const { approvalId: _, ...outcome } = data;
+      return { ...approval, progress: { dropped, outcomes: [...outcomes, outcome] } };
+    }
     case 'ApprovalEnded': {
       const memberId = actor.type === 'member' ? actor.id : null;
       const missedTargets =

@@ -2,6 +2,9 @@ import { z } from 'zod';
 import { codeOf, sentenceCodeSchema, toTimestamp } from '#libs/kernel';
 import { say } from '../gate.sentences.js';
 import type { GateState } from '../gate.state.js';
+import { inHand } from '../plans/plan-ending.rules.js';
+import { isPlan, itemsOf } from '../plans/plan.rules.js';
+import { itemViews, itemViewSchema } from '../plans/plan.view.js';
 import { hasTwoApprovers } from '../policy/two-approvers.rules.js';
 import { deadlineMsOf } from '../reversals/aftermath.rules.js';
 import { aftermathMeanings, aftermathSchema, aftermathView } from '../reversals/aftermath.view.js';
@@ -22,6 +25,10 @@ export const approvalSchema = z
     args: jsonObject,
     reason: z.string().describe("The agent's claim. Nothing checks it."),
     preview: previewViewSchema,
+    items: z
+      .array(itemViewSchema)
+      .optional()
+      .describe("A plan's, in running order, and then those dropped."),
     url: z.string(),
     key: z
       .object({ id: z.string(), name: z.string() })
@@ -95,15 +102,15 @@ const MEANINGS: Record<Status, string> = {
 
 const EDITED = 'A person edited it: args holds their values, and originalArgs what was asked for.';
 
-function messageOf(
-  { status, asksBecause, result, edits }: Approval,
-  held?: string,
-  votes?: Votes,
-): string {
+const DROPPED = 'A person dropped some items. Do not propose those again.';
+
+function messageOf(approval: Approval, held?: string, votes?: Votes): string {
+  const { status, asksBecause, result, edits } = approval;
   const meaning = result?.code === 'partly_applied' ? undefined : MEANINGS[status];
   const detail = status === 'pending' ? asksBecause : result?.message;
   const tally = votes && [votes.because, `It has ${votes.given} of ${votes.needed} approvals.`];
-  const parts = [edits.length > 0 && EDITED, meaning, detail, ...(tally ?? []), held];
+  const edited = edits.length > 0 && (isPlan(approval) ? DROPPED : EDITED);
+  const parts = [edited, meaning, detail, ...(tally ?? []), held];
   return [...new Set(parts)].filter(Boolean).join(' ');
 }
 
@@ -113,7 +120,7 @@ function currentPreview({ ownTools }: GateState, approval: Approval, nowMs: numb
   const isRaised =
     approval.status === 'pending' &&
     preview.risk.level !== 'high' &&
-    ownTools.byName.get(approval.tool)?.risk === 'high';
+    [approval, ...itemsOf(approval)].some(({ tool }) => ownTools.byName.get(tool)?.risk === 'high');
   return isRaised
     ? { ...preview, risk: { level: 'high', reasons: [say('risk_raised')] } }
     : preview;
@@ -129,14 +136,21 @@ export function viewOf(
   const { id, decision, result } = approval;
   const votes = votesOn(state, approval);
   const isStuck = votes && !hasTwoApprovers(state);
-  const waitsFor = isWaiting(approval) ? whyHeld(state, approval) : undefined;
+  const write = inHand(state, approval);
+  const waitsFor = isWaiting(write) ? whyHeld(state, write) : undefined;
   const held = isStuck ? say('no_second_approver') : waitsFor;
-  const heldBecause = held?.text ?? approval.setback;
+  const heldBecause = held?.text ?? write.setback;
+  // A plan whose item is held up can be taken back, as any approved write can.
+  const isHeld = write.status === 'approved' && heldBecause !== undefined;
+  const status = isHeld ? write.status : approval.status;
   const aftermath = aftermathView(state, approval);
   return {
     id,
-    status: approval.status,
-    message: [messageOf(approval, heldBecause, votes), ...aftermathMeanings(aftermath)]
+    status,
+    message: [
+      messageOf({ ...approval, status }, heldBecause, votes),
+      ...aftermathMeanings(aftermath),
+    ]
       .filter(Boolean)
       .join(' '),
     version: approval.version,
@@ -144,6 +158,7 @@ export function viewOf(
     args: approval.args,
     reason: approval.reason,
     preview: currentPreview(state, approval, nowMs),
+    items: isPlan(approval) ? itemViews(approval, isHeld, nowMs) : undefined,
     url: `${publicUrl}/app/approvals/${id}`,
     key: approval.keyId === null ? null : { id: approval.keyId, name: approval.keyName },
     callId: approval.callId,
@@ -153,7 +168,7 @@ export function viewOf(
     asksBecause: approval.asksBecause,
     asksBecauseCode: approval.asksBecauseCode,
     heldBecause,
-    heldBecauseCode: held ? codeOf(held) : approval.setbackCode,
+    heldBecauseCode: held ? codeOf(held) : write.setbackCode,
     originalArgs: approval.originalArgs,
     edits: approval.edits.map(({ atMs, ...edit }) => ({ ...edit, at: toTimestamp(atMs) })),
     votes,

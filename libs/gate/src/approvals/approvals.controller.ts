@@ -7,6 +7,7 @@ import { Clock, orThrow, type Page, pageSchema } from '#libs/kernel';
 import { type Caller, Tenants } from '#libs/tenant';
 import { type Step, stepSchema } from '../activity/steps.rules.js';
 import type { GateState } from '../gate.state.js';
+import { itemsOfDraft } from '../plans/plan.view.js';
 import { approvalSchema, type ApprovalView } from './approval.view.js';
 import { DecideApproval } from './decide-approval.handler.js';
 import { EditApproval } from './edit-approval.handler.js';
@@ -18,9 +19,17 @@ const words = z.string().trim().min(1).max(2_000);
 const approveSchema = z.strictObject({ version: z.int().describe('The version that you saw.') });
 const rejectSchema = approveSchema.extend({ reason: words.describe('The agent is told this.') });
 const editSchema = approveSchema.extend({
-  args: z.record(z.string(), z.unknown()).describe('The arguments to change. The rest are kept.'),
+  args: z
+    .record(z.string(), z.unknown())
+    .describe(
+      'The arguments to change. The rest are kept. For a plan, `drop`: the numbers of items to drop.',
+    ),
 });
-const draftSchema = z.object({ args: approvalSchema.shape.args, preview: previewViewSchema });
+const draftSchema = z.object({
+  args: approvalSchema.shape.args,
+  preview: previewViewSchema,
+  items: approvalSchema.shape.items,
+});
 const timelineSchema = z.object({ items: z.array(stepSchema) });
 const settleSchema = z.strictObject({
   outcome: z.enum(['succeeded', 'failed']),
@@ -99,7 +108,12 @@ export class ApprovalsController {
     @Body({ schema: editSchema }) { version, args }: z.infer<typeof editSchema>,
   ): Promise<z.infer<typeof draftSchema>> {
     const draft = orThrow(await this.drafts.draft(caller, { approvalId, version }, args));
-    return { args: draft.args, preview: previewView(draft.proposal, this.clock.nowMs()) };
+    const nowMs = this.clock.nowMs();
+    return {
+      args: draft.args,
+      preview: previewView(draft.proposal, nowMs),
+      items: itemsOfDraft(draft, nowMs),
+    };
   }
 
   @Post(':id/approve')

@@ -2,6 +2,8 @@ import { Map } from 'immutable';
 import type { Recorded, Slice } from '#libs/kernel';
 import type { CallEvent } from '../calls/call.events.js';
 import type { GateState } from '../gate.state.js';
+import { advancePlan } from '../plans/advance.rules.js';
+import { isPlan } from '../plans/plan.rules.js';
 import { evolveAllowanceUse, NO_ALLOWANCE_USE } from '../policy/allowance-use.rules.js';
 import { aftermathIdOf, withAftermath } from '../reversals/aftermath.rules.js';
 import { reversalsAfter } from '../reversals/consequences.rules.js';
@@ -42,7 +44,9 @@ function evolve(state: ApprovalsState, event: Recorded<Followed>): ApprovalsStat
   const known = state.open.get(event.data.approvalId);
   const after = evolveApproval(known, event);
   const before = known ?? after;
-  const { lane, targets } = after.proposal;
+  const { lane } = after.proposal;
+  // A plan's unknown item blocks its own targets. After a restore, any of the rest may have run too.
+  const targets = isPlan(after) && !after.isForgotten ? [] : after.proposal.targets;
   return {
     open: hasEnded(after) ? state.open.delete(after.id) : state.open.set(after.id, after),
     justEnded: hasEnded(after)
@@ -71,7 +75,7 @@ function evolveAftermath(state: ApprovalsState, event: Recorded): ApprovalsState
 
 export const approvalsSlice: Slice<ApprovalsState, Followed> = {
   name: 'approvals',
-  version: 4,
+  version: 5,
   initialState: {
     open: Map(),
     justEnded: [],
@@ -82,8 +86,13 @@ export const approvalsSlice: Slice<ApprovalsState, Followed> = {
     reverts: NOTHING_SCHEDULED,
   },
   evolve: (state, event) => evolveAftermath(evolve(state, event), event),
-  react: (tenant, event) =>
-    event.type === 'ApprovalEnded'
-      ? reversalsAfter(tenant as GateState, event.atMs)
-      : endLapsedAfter(tenant as GateState, event),
+  react(tenant, event) {
+    const state = tenant as GateState;
+    const own =
+      event.type === 'ApprovalEnded'
+        ? reversalsAfter(state, event.atMs)
+        : endLapsedAfter(state, event);
+    const ofPlan = advancePlan(state, event);
+    return ofPlan.length > 0 ? [...own, ...ofPlan] : own;
+  },
 };

@@ -2,6 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { notFound, Refusal } from '#libs/kernel';
 import { type Caller, Tenants } from '#libs/tenant';
 import type { GateState } from '../gate.state.js';
+import { dropItems } from '../plans/bundle.rules.js';
+import { isPlan } from '../plans/plan.rules.js';
 import { contextFor, runPreview } from '../tools/run-tool.js';
 import { ToolCatalog } from '../tools/tool-catalog.js';
 import { Inbox } from './inbox.js';
@@ -34,6 +36,10 @@ export class EditDrafts {
     // Checked early as well, to spare the platform a preview that cannot be used.
     const refusal = whyNotOpenTo(approval, seen.version);
     if (refusal) return refusal;
+    if (isPlan(approval)) {
+      const dropping = dropItems(approval, changedArgs);
+      return dropping instanceof Refusal ? dropping : { ...seen, ...dropping };
+    }
 
     const found = this.catalog.find(approval.tool, state);
     const tool = found?.tier === 'read' ? found.asking : found;

@@ -4,6 +4,8 @@ import { endReservation } from '#libs/ledger';
 import { say } from '../gate.sentences.js';
 import type { GateState } from '../gate.state.js';
 import { whyUnusable } from '../own-tools/terms.rules.js';
+import { inHand, itemFee, planEnding, runningItem } from '../plans/plan-ending.rules.js';
+import { isPlan, itemsLeft } from '../plans/plan.rules.js';
 import { whyAsk } from '../policy/allowance.rules.js';
 import { whyCutAsks } from '../policy/cuts.rules.js';
 import { whyTwo } from '../policy/two-approvers.rules.js';
@@ -27,16 +29,30 @@ const WITHDRAWALS_OF_AUTHORITY = new Set([
 
 /** The only way an approval ends, so its fee is always captured or released by the same event. */
 export function ended(
-  { ledger }: GateState,
-  { id: approvalId, callId }: Approval,
+  state: GateState,
+  approval: Approval,
   status: Ending,
   result: ApprovalResult,
   unappliedTargets?: readonly string[],
 ): ApprovalEvent {
+  const { id: approvalId, callId, origin } = approval;
+  if (isPlan(approval)) {
+    return {
+      type: 'ApprovalEnded',
+      data: { approvalId, ...planEnding(state, approval, status, result) },
+    };
+  }
   const feeGoes = status === 'succeeded' ? 'capture' : 'release';
-  const posting = callId === null ? undefined : endReservation(ledger, callId, feeGoes);
+  const posting =
+    origin?.kind === 'plan'
+      ? itemFee(state, origin.approvalId, feeGoes)
+      : endReservation(state.ledger, callId ?? '', feeGoes);
   return { type: 'ApprovalEnded', data: { approvalId, status, result, posting, unappliedTargets } };
 }
+
+/** What it would still send: itself, or the items that a plan has left. */
+const writesOf = (approval: Approval): readonly Pick<Approval, 'tool' | 'proposal'>[] =>
+  isPlan(approval) ? itemsLeft(approval) : [approval];
 
 /** Ends an unsent approval whose time, key, tool, approver or allowance has gone. */
 export function lapse(
@@ -58,9 +74,10 @@ export function lapse(
   if (keyId !== null && !state.access.keys.has(keyId)) {
     return cancel('key_revoked', 'The key that asked for it was revoked.');
   }
-  const { definition } = approval.proposal;
-  if (definition) {
-    const terms = state.ownTools.byName.get(approval.tool);
+  for (const { tool, proposal } of writesOf(approval)) {
+    const { definition } = proposal;
+    if (!definition) continue;
+    const terms = state.ownTools.byName.get(tool);
     if (!terms || terms.tier === 'blocked')
       return cancel('tool_withdrawn', 'An admin blocked or removed the tool.');
     if (whyUnusable(terms) || terms.definition !== definition) {
@@ -118,7 +135,9 @@ export function cancelWaitingIn(
   return (
     [...state.approvals.open.values()]
       .filter(({ id }) => unsentApproval(state, id))
-      .filter((approval) => lanes.has(approval.proposal.lane))
+      // A running plan ends with its item, or when its turn comes to a lane that has gone.
+      .filter((approval) => !runningItem(state, approval))
+      .filter((approval) => writesOf(approval).some(({ proposal }) => lanes.has(proposal.lane)))
       // A worker has read the lane already, so those that it holds would not go stale.
       .sort((left, right) => Number(isWaiting(left)) - Number(isWaiting(right)))
       .slice(0, MAX_ENDED_AT_ONCE)
@@ -127,9 +146,11 @@ export function cancelWaitingIn(
 }
 
 /** The approval, if it is open and certain not to have left. */
-export function unsentApproval({ approvals }: GateState, id: string): Approval | undefined {
-  const approval = approvals.open.get(id);
-  return approval && !wasSent(approval) && approval.status !== 'unknown' ? approval : undefined;
+export function unsentApproval(state: GateState, id: string): Approval | undefined {
+  const approval = state.approvals.open.get(id);
+  return approval && !wasSent(inHand(state, approval)) && approval.status !== 'unknown'
+    ? approval
+    : undefined;
 }
 
 export const cancelUnsent = (
@@ -139,7 +160,7 @@ export const cancelUnsent = (
 ): ApprovalEvent[] =>
   ids
     .flatMap((id) => unsentApproval(state, id) ?? [])
-    .map((approval) => ended(state, approval, 'cancelled', result));
+    .map((approval) => ended(state, inHand(state, approval), 'cancelled', result));
 
 /** Why an approved write cannot go now, though it still may later. */
 export function whyHeld(

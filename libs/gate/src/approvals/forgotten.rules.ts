@@ -1,3 +1,4 @@
+import { isPlan } from '../plans/plan.rules.js';
 import type { ApprovalEvent } from './approval.events.js';
 import { type Approval, wasSent } from './approval.rules.js';
 
@@ -12,5 +13,6 @@ export const outcomeForgotten = (approval: Approval, nowMs: number): ApprovalEve
     isUnknown: true,
     message: MESSAGE,
     checkAtMs: wasSent(approval) ? nowMs : null,
+    ...((isPlan(approval) || approval.origin?.kind === 'plan') && { isForgotten: true }),
   },
 });

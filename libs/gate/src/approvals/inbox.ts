@@ -7,6 +7,7 @@ import { Tenants } from '#libs/tenant';
 import type { Step, StepRow } from '../activity/steps.rules.js';
 import { GateOptions } from '../gate.options.js';
 import type { GateState } from '../gate.state.js';
+import { ITEM_ID_ENDING } from '../plans/plan.rules.js';
 import { type Approval, lanesOf, type Status, STATUSES } from './approval.rules.js';
 import { type ApprovalView, viewOf } from './approval.view.js';
 import { knownApproval } from './approvals.state.js';
@@ -85,6 +86,7 @@ export class Inbox {
        WHERE tenant_id = $1 AND ($2::text IS NULL OR key_id = $2)
          AND ($3::text[] IS NULL OR status = ANY($3))
          AND (ended_at_ms IS NULL OR ended_at_ms >= $4) AND revision < $5
+         AND id !~ '${ITEM_ID_ENDING}'
        ORDER BY revision DESC LIMIT $6`,
       [
         tenantId,
@@ -102,7 +104,8 @@ export class Inbox {
 
   async counts(tenantId: string): Promise<Counts> {
     const { open } = (await this.tenants.read(tenantId)).approvals;
-    const count = (wanted: Status): number => open.count(({ status }) => status === wanted);
+    const count = (wanted: Status): number =>
+      open.count(({ status, origin }) => status === wanted && origin?.kind !== 'plan');
     return { pending: count('pending'), unknown: count('unknown') };
   }
 

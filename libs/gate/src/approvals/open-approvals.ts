@@ -1,4 +1,5 @@
 import type { Sql } from '#libs/database';
+import { ITEM_ID_ENDING } from '../plans/plan.rules.js';
 
 export interface OpenApprovals {
   readonly pending: number;
@@ -12,7 +13,7 @@ export async function countOpenApprovals(sql: Sql): Promise<OpenApprovals> {
     `SELECT count(*) FILTER (WHERE status = 'pending')::float8 AS pending,
        min((approval->>'requestedAtMs')::float8) FILTER (WHERE status = 'pending') AS "oldestPendingAtMs",
        count(*) FILTER (WHERE status = 'unknown')::float8 AS unknown
-     FROM approvals WHERE status IN ('pending', 'unknown')`,
+     FROM approvals WHERE status IN ('pending', 'unknown') AND id !~ '${ITEM_ID_ENDING}'`,
   );
   return counts as OpenApprovals;
 }

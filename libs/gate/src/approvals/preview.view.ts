@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { DAY_MS, money, type Money, moneySchema, todayIn, toMicros } from '#libs/kernel';
+import { netOf, netSchema } from '../plans/net.rules.js';
+import { isPlan, itemsOf } from '../plans/plan.rules.js';
 import {
   type Preview,
   previewSchema,
@@ -21,6 +23,7 @@ export const previewViewSchema = previewSchema
           "today to the month's end in the account's time zone.",
       ),
     risk: riskSchema.describe('A high risk deserves a second look before it is approved.'),
+    net: z.array(netSchema).optional().describe("A plan's net effect, for each currency."),
   })
   .meta({ id: 'Preview' });
 
@@ -40,8 +43,13 @@ function restOfMonth(
 }
 
 /** Counted as it is read, since an approval can wait into the next month. */
-export function previewView({ preview, billing }: StoredProposal, atMs: number): PreviewView {
+export function previewView(proposal: StoredProposal, atMs: number): PreviewView {
+  const { preview, billing } = proposal;
   const { changes, worstCase, risk = { level: 'normal', reasons: [] } } = preview;
+  if (isPlan({ proposal })) {
+    const net = netOf(itemsOf({ proposal }), (item) => previewView(item.proposal, atMs).worstCase);
+    return { ...preview, worstCase: worstCase && (net[0]?.worstCase ?? null), risk, net };
+  }
   const onlyChange = changes.length === 1 ? changes[0] : undefined;
   return {
     ...preview,

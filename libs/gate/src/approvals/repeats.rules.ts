@@ -11,6 +11,7 @@ import {
   remember,
   type Window,
 } from '#libs/kernel';
+import { isPlan } from '../plans/plan.rules.js';
 import type { ApprovalEvent, WriteIdentity } from './approval.events.js';
 import type { Approval } from './approval.rules.js';
 
@@ -108,8 +109,10 @@ export function evolveRepeats(
   const ended = { ...repeats, openByFingerprint: repeats.openByFingerprint.delete(fingerprint) };
   if (data.status !== 'succeeded') return ended;
   let { lastSuccessByTarget } = repeats;
-  for (const target of proposal.targets) {
-    lastSuccessByTarget = remember(lastSuccessByTarget, target, approvalId, atMs);
+  // A plan's items land one by one, in its name, and other writes may come between them.
+  const author = approval.origin?.kind === 'plan' ? approval.origin.approvalId : approvalId;
+  for (const target of isPlan(approval) ? [] : proposal.targets) {
+    lastSuccessByTarget = remember(lastSuccessByTarget, target, author, atMs);
   }
   const success = { approvalId, targets: proposal.targets };
   const successByFingerprint = remember(repeats.successByFingerprint, fingerprint, success, atMs);

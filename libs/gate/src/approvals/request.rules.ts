@@ -21,6 +21,7 @@ import {
   TERMS_CHANGED,
 } from '../calls/call.rules.js';
 import type { GateState } from '../gate.state.js';
+import { isPlan, PLAN_TOOL } from '../plans/plan.rules.js';
 import { rulingOn } from '../policy/ruling.rules.js';
 import { whyNoRoom } from '../reversals/temporary.rules.js';
 import type { Proposal } from '../tools/tool.js';
@@ -36,6 +37,8 @@ import { findRepeat } from './repeats.rules.js';
 
 const MAX_PENDING_PER_KEY = 100;
 const MAX_OPEN_PER_TENANT = 5_000;
+// Each takes more events to end than a single write does, and a revocation must fit in one append.
+const MAX_OPEN_PLANS = 100;
 
 const FROZEN = new Refusal(
   403,
@@ -49,11 +52,17 @@ const TOO_MANY_PENDING = new Refusal(
     'open. Wait for decisions, or withdraw some with cancel_approval.',
 );
 
+const TOO_MANY_PLANS = new Refusal(
+  429,
+  TOO_MANY_PENDING.code,
+  `A tenant may have ${MAX_OPEN_PLANS} plans open. Wait for decisions, or withdraw some with cancel_approval.`,
+);
+
 export interface WriteRequest extends CallRequest {
   readonly write: WriteIdentity & Pick<ApprovalRequest, 'args' | 'reason'>;
 }
 
-export const toStored = ({ basis, preview, ...rest }: Proposal): StoredProposal => ({
+export const toStored = ({ basis, preview, footprint: _, ...rest }: Proposal): StoredProposal => ({
   ...rest,
   preview: cleanText(preview),
   basisDigest: digestOf(basis),
@@ -83,7 +92,11 @@ function screen(state: GateState, request: WriteRequest, nowMs: number): Key | s
   if (key instanceof Refusal) return key;
   if (state.policy.isFrozen) return FROZEN;
   const repeat = findRepeat(state.approvals.repeats, request.write, nowMs);
-  return repeat ?? (isOverLimit(state, key.keyId) ? TOO_MANY_PENDING : key);
+  if (repeat) return repeat;
+  if (request.tool.name === PLAN_TOOL && state.approvals.open.count(isPlan) >= MAX_OPEN_PLANS) {
+    return TOO_MANY_PLANS;
+  }
+  return isOverLimit(state, key.keyId) ? TOO_MANY_PENDING : key;
 }
 
 function repeated(

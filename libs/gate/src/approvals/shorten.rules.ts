@@ -1,4 +1,5 @@
 import { isRecord } from '#libs/kernel';
+import { MAX_ITEMS } from '../plans/plan.rules.js';
 import type { ApprovalView } from './approval.view.js';
 
 // About 500 characters a row, across the arguments, the preview and the result.
@@ -13,12 +14,35 @@ interface Shortened {
   };
 }
 
+type ItemInBrief = Pick<PlanItemView, 'number' | 'tool' | 'status' | 'approvalId' | 'result'> & {
+  readonly summary: string;
+  readonly warnings?: readonly string[];
+};
+type PlanItemView = NonNullable<ApprovalView['items']>[number];
+type ForAgent = Omit<ApprovalView, 'items'> & Shortened & { readonly items?: ItemInBrief[] };
+
+/** The agent knows a plan's arguments, and needs only a line on each item. */
+function inBrief({ items, ...approval }: ApprovalView): ForAgent {
+  if (!items) return approval;
+  const lines = items.map(({ number, tool, status, approvalId, result, preview }) => ({
+    number,
+    tool,
+    summary: preview.summary,
+    status,
+    approvalId,
+    result: result?.code === 'applied' ? undefined : result,
+    warnings: !approval.decision && preview.warnings.length > 0 ? preview.warnings : undefined,
+  }));
+  return { ...approval, args: {}, originalArgs: undefined, items: lines };
+}
+
 /** Fits an approval into an agent's context: each long list shows one page, and the reply says so. */
 export function shorten(
-  approval: ApprovalView,
+  whole: ApprovalView,
   firstRow = 0,
-  rows = ROWS_PER_PAGE,
-): ApprovalView & Shortened {
+  rows = whole.items ? MAX_ITEMS : ROWS_PER_PAGE,
+): ForAgent {
+  const approval = inBrief(whole);
   const fullLengths: Record<string, number> = {};
   const end = firstRow + rows;
   const page = (value: unknown, path: string): unknown => {
@@ -34,7 +58,7 @@ export function shorten(
     return Object.fromEntries(entries);
   };
   if (!hasLongList(approval, rows)) return approval;
-  const paged = page(approval, '') as ApprovalView;
+  const paged = page(approval, '') as ForAgent;
   const message =
     `The lists in fullLengths show only rows ${firstRow + 1} to ${end}. People see them whole. ` +
     'Give nextCursor to get_approval for more.';

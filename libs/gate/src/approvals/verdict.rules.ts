@@ -10,6 +10,8 @@ import {
   SECOND_MS,
 } from '#libs/kernel';
 import type { GateState } from '../gate.state.js';
+import { feesOf, inHand } from '../plans/plan-ending.rules.js';
+import { itemsDropped } from '../plans/plan.rules.js';
 import { consentOf, voterOn, whyTwo } from '../policy/two-approvers.rules.js';
 import type { ApprovalEvent, StoredProposal } from './approval.events.js';
 import { type Approval, isWaiting } from './approval.rules.js';
@@ -94,11 +96,11 @@ export const reject = (
 ): Verdict =>
   onOpen(state, actor, approvalId, nowMs, (approval) => {
     // An approval that is held up can be taken back. One on its way has won the race.
-    const isHeldUp =
-      approval.status === 'approved' && (approval.setback ?? whyHeld(state, approval));
+    const write = inHand(state, approval);
+    const isHeldUp = write.status === 'approved' && (write.setback ?? whyHeld(state, write));
     const refusal = (isHeldUp ? whyOutdated : whyNotOpenTo)(approval, version);
     if (refusal) return refuse(refusal);
-    return accept(ended(state, approval, 'rejected', { code: 'rejected', message: reason }));
+    return accept(ended(state, write, 'rejected', { code: 'rejected', message: reason }));
   });
 
 export function staysOnTarget(
@@ -126,7 +128,9 @@ export const edit = (state: GateState, actor: Actor, change: Edit, nowMs: number
       const message = `An approval can be edited ${MAX_EDITS} times. Approve or reject it.`;
       return refuse(new Refusal(409, 'too_many_edits', message));
     }
-    return accept({ type: 'ApprovalEdited', data: { approvalId, memberId, args, proposal, note } });
+    const posting = feesOf(state, approval, itemsDropped(approval, change), 'release');
+    const data = { approvalId, memberId, args, proposal, note, posting };
+    return accept({ type: 'ApprovalEdited', data });
   });
 
 export interface Settlement {
@@ -141,7 +145,8 @@ export const settle = (
   { approvalId, outcome, note }: Settlement,
   nowMs: number,
 ): Verdict =>
-  onOpen(state, actor, approvalId, nowMs, (approval) => {
+  onOpen(state, actor, approvalId, nowMs, (named) => {
+    const approval = named.status === 'unknown' ? inHand(state, named) : named;
     if (approval.status !== 'unknown') {
       const message = `Only an unknown outcome can be settled, and this is ${approval.status}.`;
       return refuse(new Refusal(409, 'not_unknown', message));
@@ -159,7 +164,8 @@ export const settle = (
 export function cancel(state: GateState, keyId: string, approvalId: string): Verdict {
   const approval = state.approvals.open.get(approvalId);
   if (approval?.keyId !== keyId) return refuse(NOT_OPEN);
-  if (!isWaiting(approval)) return refuse(alreadyDecided(approval));
+  const write = inHand(state, approval);
+  if (!isWaiting(write)) return refuse(alreadyDecided(approval));
   const result = { code: 'cancelled_by_agent', message: 'The agent withdrew it.' };
-  return accept(ended(state, approval, 'cancelled', result));
+  return accept(ended(state, write, 'cancelled', result));
 }

@@ -46,9 +46,12 @@ export class WriteCalls {
     const answerByMs = this.clock.nowMs() + ANSWER_WITHIN_MS;
     const { reason, idempotencyKey, ...args } = allArgs;
     const keyId = caller.actor.id;
-    const fingerprint = digestOf([keyId, tool.name, args]);
+    const parts = tool.partsOf?.(args);
+    const fingerprint = digestOf([keyId, tool.name, parts ?? args]);
     const write = { keyId, fingerprint, idempotencyKey, args, reason };
-    const request = { callId, keyId, tool, args: allArgs, write, guard: caller.announced?.guard };
+    const prices = parts?.map(({ price }) => price);
+    const guard = caller.announced?.guard;
+    const request = { callId, keyId, tool, prices, args: allArgs, write, guard };
 
     const { reply: approvalId, state } = await this.afterTwin(fingerprint, () =>
       this.request(caller, tool, request),

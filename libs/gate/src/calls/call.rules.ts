@@ -8,7 +8,7 @@ import {
   refuse,
   SECOND_MS,
 } from '#libs/kernel';
-import { endReservation, type Posting, reserveFee } from '#libs/ledger';
+import { endReservation, type Posting, type PriceClass, reserveFee } from '#libs/ledger';
 import type { GateState } from '../gate.state.js';
 import { ruleUseOf, whyRulesAsk } from '../own-tools/argument.rules.js';
 import type { RuleUse } from '../own-tools/terms.events.js';
@@ -30,7 +30,7 @@ const READ_ONLY_KEY = new Refusal(
   'read_only_key',
   'This key may only read. Ask a person for a key with write access.',
 );
-const OUT_OF_SCOPE = new Refusal(
+export const OUT_OF_SCOPE = new Refusal(
   403,
   'out_of_scope',
   'This key may not use that tool. List the tools to see those it may use.',
@@ -55,6 +55,8 @@ export interface CallRequest {
   readonly callId: string;
   readonly keyId: string;
   readonly tool: Pick<Tool, 'name' | 'access' | 'price'> & { readonly termsRevision?: number };
+  /** For a plan: its items' prices, which stand in for the tool's. */
+  readonly prices?: readonly PriceClass[];
   readonly args: JsonObject | null;
 }
 
@@ -111,7 +113,8 @@ export function acceptCall(
 ): Decision<CallEvent, Key> {
   const key = admit(state, request, nowMs);
   if (key instanceof Refusal) return refuseCall(state, request, key, nowMs);
-  const posting = reserveFee(state.ledger, request.tool.price, request.callId, key, nowMs);
+  const { prices = [request.tool.price], callId } = request;
+  const posting = reserveFee(state.ledger, prices, callId, key, nowMs);
   if (posting instanceof Refusal) return refuseCall(state, request, posting, nowMs);
   // The arguments of a tenant's own tool mean nothing here.
   const isOwn = request.tool.termsRevision !== undefined;

@@ -11,6 +11,7 @@ import type { ApprovalEvent } from '../approvals/approval.events.js';
 import { type Approval, wasSent } from '../approvals/approval.rules.js';
 import { lapse, whyHeld } from '../approvals/ending.rules.js';
 import type { GateState } from '../gate.state.js';
+import { isPlan } from '../plans/plan.rules.js';
 
 // A lease can be short, since losing a claim before `sending` only costs the read that it made.
 const LEASE_MS = { first: 4 * SECOND_MS, most: 2 * MINUTE_MS };
@@ -70,6 +71,7 @@ export function stopped(
 
 /** Whether, once its time has come, a worker could take this approval. */
 export function isClaimable(state: GateState, approval: Approval): boolean {
+  if (isPlan(approval)) return false;
   if (approval.status === 'executing') return !wasSent(approval);
   if (approval.status !== 'approved') return false;
   return !state.approvals.busyLanes.has(approval.proposal.lane) && !whyHeld(state, approval);

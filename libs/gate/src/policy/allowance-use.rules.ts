@@ -10,6 +10,7 @@ import {
 } from '#libs/kernel';
 import type { ApprovalEvent, StoredProposal } from '../approvals/approval.events.js';
 import { type Approval, whatWasSent } from '../approvals/approval.rules.js';
+import { isPlan, itemsDropped, itemsLeft, targetsOf } from '../plans/plan.rules.js';
 import type { Step } from '../tools/tool.js';
 
 type Objection = 'rejected' | 'edited' | 'undone';
@@ -50,12 +51,12 @@ export function baselineOf(use: AllowanceUse, step: Step, nowMs: number): string
 
 function afterObjection(
   use: AllowanceUse,
-  { proposal }: Approval,
+  targets: readonly string[],
   objection: Objection,
   atMs: number,
 ): AllowanceUse {
   let { objectionByTarget } = use;
-  for (const target of proposal.targets) {
+  for (const target of targets) {
     objectionByTarget = remember(objectionByTarget, target, objection, atMs);
   }
   return { ...use, objectionByTarget };
@@ -107,11 +108,18 @@ export function evolveAllowanceUse(
       exposureByApproval: remember(exposureByApproval, approval.id, used, atMs),
     };
   }
-  if (type === 'ApprovalEdited') return afterObjection(use, approval, 'edited', atMs);
+  if (type === 'ApprovalEdited') {
+    return isPlan(approval)
+      ? afterObjection(use, targetsOf(itemsDropped(approval, data)), 'rejected', atMs)
+      : afterObjection(use, approval.proposal.targets, 'edited', atMs);
+  }
   if (type === 'ApprovalRequested' && data.origin?.kind === 'undo') {
-    return afterObjection(use, approval, 'undone', atMs);
+    return afterObjection(use, approval.proposal.targets, 'undone', atMs);
   }
   if (type !== 'ApprovalEnded') return use;
+  if (isPlan(approval) && data.result.details?.stoppedBy === 'rejected') {
+    return afterObjection(use, targetsOf(itemsLeft(approval)), 'rejected', atMs);
+  }
   if (data.status === 'succeeded')
     return afterSuccess(use, approval, data.unappliedTargets ?? [], atMs);
   const returned = {
@@ -120,6 +128,6 @@ export function evolveAllowanceUse(
     cutByApproval: forget(use.cutByApproval, approval.id),
   };
   return data.status === 'rejected'
-    ? afterObjection(returned, approval, 'rejected', atMs)
+    ? afterObjection(returned, approval.proposal.targets, 'rejected', atMs)
     : returned;
 }

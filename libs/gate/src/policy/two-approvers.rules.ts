@@ -4,6 +4,7 @@ import type { ApprovalEvent } from '../approvals/approval.events.js';
 import type { Approval } from '../approvals/approval.rules.js';
 import { say } from '../gate.sentences.js';
 import type { GateState } from '../gate.state.js';
+import { exposuresOf } from '../plans/net.rules.js';
 import type { Policy } from './policy.slice.js';
 
 type Write = Pick<Approval, 'proposal'>;
@@ -11,14 +12,16 @@ type Write = Pick<Approval, 'proposal'>;
 /** Why one person's approval is not enough. What cannot be compared with a limit counts as above it. */
 export function whyTwo({ twoApprovers }: Policy, { proposal }: Write): Sentence | undefined {
   if (!twoApprovers) return undefined;
-  const { exposure } = proposal.preview;
-  if (!exposure) return say('two_for_unknown');
-  const { amount, currency } = exposure;
-  const limit = twoApprovers.find((each) => each.currency === currency);
-  if (!limit) return say('two_for_currency', { currency });
-  return toMicros(amount) > toMicros(limit.above)
-    ? say('two_above', { limit: { amount: limit.above, currency } })
-    : undefined;
+  const exposures = exposuresOf({ proposal });
+  if (!exposures) return say('two_for_unknown');
+  for (const { amount, currency } of exposures) {
+    const limit = twoApprovers.find((each) => each.currency === currency);
+    if (!limit) return say('two_for_currency', { currency });
+    if (toMicros(amount) > toMicros(limit.above)) {
+      return say('two_above', { limit: { amount: limit.above, currency } });
+    }
+  }
+  return undefined;
 }
 
 export const hasTwoApprovers = ({ access }: GateState): boolean =>

@@ -1,6 +1,7 @@
 import type { Recorded } from '#libs/kernel';
 import { type ApprovalRequest, isApprovalEvent } from '../approvals/approval.events.js';
 import type { Approval } from '../approvals/approval.rules.js';
+import { itemsLeft } from '../plans/plan.rules.js';
 import { type Aftermath, isReversalEvent } from './reversal.events.js';
 
 /** The id of the change that this write takes back. */
@@ -12,9 +13,13 @@ export function untilMsOf({ proposal }: Pick<Approval, 'proposal'>): number | un
   return revert && Date.parse(revert.at);
 }
 
+/** Of the write, or the soonest among a plan's items that have yet to run. */
+export const firstUntilMsOf = (approval: Approval): number =>
+  Math.min(...[approval, ...itemsLeft(approval)].map((write) => untilMsOf(write) ?? Infinity));
+
 /** A temporary change is not made once it would already be over. */
 export const deadlineMsOf = (approval: Approval): number =>
-  Math.min(approval.expiresAtMs, untilMsOf(approval) ?? Infinity);
+  Math.min(approval.expiresAtMs, firstUntilMsOf(approval));
 
 /** The id of the finished change whose aftermath the event belongs to. */
 export function aftermathIdOf(event: Recorded): string | undefined {

@@ -3,7 +3,7 @@ import type { ApprovalResult, Ending, StoredProposal } from '../approvals/approv
 import type { Approval } from '../approvals/approval.rules.js';
 import { say } from '../gate.sentences.js';
 import type { GateState } from '../gate.state.js';
-import { untilMsOf } from './aftermath.rules.js';
+import { firstUntilMsOf } from './aftermath.rules.js';
 import { owedOn, type Schedule } from './schedule.rules.js';
 
 const MAX_TEMPORARY_CHANGES = 20_000;
@@ -38,7 +38,7 @@ export function whyTooLate(
   approval: Approval,
   nowMs: number,
 ): [Ending, ApprovalResult] | undefined {
-  if (nowMs >= (untilMsOf(approval) ?? Infinity)) {
+  if (nowMs >= firstUntilMsOf(approval)) {
     const message = 'The time at which it was to be reverted came before it was made.';
     return ['expired', { code: 'until_passed', message }];
   }

@@ -47,7 +47,10 @@ interface Callable<Args> {
 type Listed = 'input' | 'title' | 'description';
 
 export type CallableWriteTool = Omit<WriteTool, 'execute' | 'verify' | Listed> &
-  Callable<WriteArgs>;
+  Callable<WriteArgs> & {
+    /** Set for a plan: the writes that it bundles. */
+    partsOf?(args: JsonObject): { tool: string; args: JsonObject; price: Tool['price'] }[];
+  };
 export type CallableReadTool = Omit<ReadTool, Listed> &
   Callable<JsonObject> & {
     /** Set if the read has rules. A call that they do not allow goes through approval as this. */
@@ -55,7 +58,11 @@ export type CallableReadTool = Omit<ReadTool, Listed> &
   };
 export type CallableTool = CallableReadTool | CallableWriteTool;
 
-function callable<Args>(tool: Tool, input: z.ZodType, description: string): Callable<Args> {
+export function callable<Args>(
+  tool: Pick<Tool, 'name' | 'title' | 'tier' | 'access' | 'price' | 'hints'>,
+  input: z.ZodType,
+  description: string,
+): Callable<Args> {
   const { $schema: _, ...inputSchema } = z.toJSONSchema(input, { io: 'input', reused: 'inline' });
   const annotations = {
     readOnlyHint: tool.access === 'read',

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { type AgentCaller, type Key, usableKey } from '#libs/identity';
 import { Clock, Refusal } from '#libs/kernel';
+import { priceMicros } from '#libs/ledger';
 import { Tenants } from '#libs/tenant';
 import { ApprovalTools } from '../approvals/approval-tools.js';
 import { mayCall } from '../calls/call.rules.js';
@@ -10,6 +11,7 @@ import { ownCallable } from '../own-tools/own-callable.js';
 import { OwnTools } from '../own-tools/own-tool.js';
 import type { Standing } from '../own-tools/own-tools.slice.js';
 import { isInScope, whyUnusable } from '../own-tools/terms.rules.js';
+import { planTool } from '../plans/plan-tool.js';
 import { getBalance } from './balance-tool.js';
 import { type CallableTool, toCallable, type ToolListing } from './callable.js';
 import type { Tool } from './tool.js';
@@ -37,6 +39,8 @@ export class ToolCatalog {
       }
       this.byName.set(tool.name, toCallable(tool));
     }
+    const plan = planTool((name, state) => this.find(name, state));
+    this.byName.set(plan.name, plan);
   }
 
   /** A built-in tool or, given a tenant's state, one of its own. */
@@ -51,6 +55,17 @@ export class ToolCatalog {
     const made = tool && ownCallable(tool, standing);
     if (made) this.ownByStanding.set(standing, made);
     return made;
+  }
+
+  /** What a call would reserve. A plan costs what its items do. */
+  feeMicrosOf(name: string, input: unknown, state: GateState): bigint {
+    const tool = this.find(name, state);
+    const args = tool?.tier === 'write' && tool.partsOf && tool.parse(input);
+    const parts = args && !(args instanceof Refusal) ? tool.partsOf?.(args) : undefined;
+    return (parts ?? (tool ? [tool] : [])).reduce(
+      (sum, { price }) => sum + priceMicros(state.ledger.currency, price),
+      0n,
+    );
   }
 
   /** What the caller's key may call now. It waits for no outside server. */

@@ -50,6 +50,16 @@ export type Step = {
   readonly restartsWeek?: boolean;
 };
 
+/** How a write bears on others, and on the total, when a plan bundles them. All are named as targets. */
+export type Footprint = {
+  /** A write to any of these would make this one stale. */
+  readonly reliesOn: readonly string[];
+  /** The budgets behind its worst case. */
+  readonly spendsFrom: readonly string[];
+  /** The limits on a day's spend that it moves. One that is switched off is zero. */
+  readonly dailyLimits: readonly Omit<Step, 'restartsWeek'>[];
+};
+
 /** What `preview` found. It is stored with the approval. */
 export interface Proposal<Plan = Json> {
   readonly preview: Preview;
@@ -71,6 +81,8 @@ export interface Proposal<Plan = Json> {
   readonly spender?: string;
   /** For a tenant's own tool: the digest of its definition. Its rules then stand in for allowances. */
   readonly definition?: string;
+  /** Stored only when it is a plan's item. */
+  readonly footprint?: Footprint;
   /** The amounts whose drift an allowance bounds. */
   readonly steps: readonly Step[];
   /** With it, the worst case is also counted to the end of the month that is running there. */

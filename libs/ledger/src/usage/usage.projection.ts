@@ -33,6 +33,7 @@ async function findPayers(
   const payers = new Map<string, Payer>();
   const open = new Map<string, OpenFee>();
   const reservedEarlier: string[] = [];
+  const partlyEnded: string[] = [];
   for (const event of events) {
     const posting = postingOf(event);
     const id = posting?.reservationId;
@@ -42,7 +43,16 @@ async function findPayers(
       const fee = { id, keyId, tool, clientId };
       payers.set(id, fee);
       open.set(id, fee);
-    } else if (!open.delete(id)) reservedEarlier.push(id);
+    } else if (posting?.leavesMicros) partlyEnded.push(id);
+    else if (!open.delete(id)) reservedEarlier.push(id);
+  }
+  if (partlyEnded.length > 0) {
+    const held = await sql.query<OpenFee>(
+      `SELECT reservation_id AS id, key_id AS "keyId", tool FROM usage_open_fees
+       WHERE tenant_id = $1 AND reservation_id = ANY($2)`,
+      [tenantId, partlyEnded],
+    );
+    for (const fee of held) payers.set(fee.id, fee);
   }
   if (open.size === 0 && reservedEarlier.length === 0) return payers;
   const ended = await sql.query<OpenFee>(

@@ -1,5 +1,12 @@
 import type { Map } from 'immutable';
-import type { ApprovalEvent, Policy, ReversalEvent, TermsEvent } from '#libs/gate';
+import {
+  type ApprovalEvent,
+  isApprovalEvent,
+  planIdOf,
+  type Policy,
+  type ReversalEvent,
+  type TermsEvent,
+} from '#libs/gate';
 import type { DelegationEvent } from '#libs/identity';
 import { type EventDraft, money, type Recorded } from '#libs/kernel';
 import type { ChannelEvent } from '../channels/channel.events.js';
@@ -34,6 +41,8 @@ function loosened({ actor }: Recorded, changes: readonly Loosening[]): News | un
 }
 
 export function newsOf(earlier: Earlier, event: Recorded<Watched>): News | undefined {
+  // A plan speaks for its items.
+  if (isApprovalEvent(event) && planIdOf(event.data.approvalId)) return undefined;
   const { type, data } = event;
   switch (type) {
     case 'ApprovalRequested':

@@ -1,4 +1,4 @@
-import { type Approval, isApprovalEvent, type Step } from '#libs/gate';
+import { type Approval, isApprovalEvent, isPlan, type Step } from '#libs/gate';
 import {
   DAY_MS,
   emptyWindow,
@@ -54,7 +54,12 @@ export class AllowanceAuthority implements Authority {
       this.count(approval, atMs, 1n);
     }
     if (type === 'ApprovalEdited' || (type === 'ApprovalEnded' && data.status === 'rejected')) {
-      this.objectTo(approval.proposal.targets, atMs);
+      // An edit of a plan objects only to the items that it drops.
+      const kept = new Set(type === 'ApprovalEdited' && isPlan(data) ? data.proposal.targets : []);
+      this.objectTo(
+        approval.proposal.targets.filter((each) => !kept.has(each)),
+        atMs,
+      );
     }
     if (type !== 'ApprovalEnded') return;
     const countedAtMs = this.countedAtMs.get(approval.id);

@@ -2,6 +2,7 @@ import { AllowanceAuthority } from './allowance.rules.js';
 import type { Authority } from './authority.js';
 import { CutsAuthority } from './cuts.rules.js';
 import { PERSON } from './person.rules.js';
+import { PlanAuthority } from './plan.rules.js';
 import { RevertAuthority } from './revert.rules.js';
 import { ToolRulesAuthority } from './tool-rules.rules.js';
 
@@ -12,6 +13,7 @@ import { ToolRulesAuthority } from './tool-rules.rules.js';
 export function newAuthorities(): Authority[] {
   const allowance = new AllowanceAuthority();
   return [
+    new PlanAuthority(),
     new RevertAuthority(),
     PERSON,
     new ToolRulesAuthority(),

@@ -1,7 +1,7 @@
 import { type Approval, isApprovalEvent, isReversalEvent, type Preview } from '#libs/gate';
-import { memberMay } from '#libs/identity';
 import { digestOf, type Recorded } from '#libs/kernel';
 import type { Authority, Case, Grant } from './authority.js';
+import { faultUnder } from './under.rules.js';
 
 type Shown = Preview['changes'][number];
 
@@ -38,21 +38,16 @@ export class RevertAuthority implements Authority {
     return this.inForce.has(data.under ?? '');
   }
 
-  faultIn({ approval, grant: { data }, known, atMs }: Case): string | undefined {
-    const earlier = this.inForce.get(data.under ?? '') as InForce;
+  faultIn(write: Case): string | undefined {
+    const { approval, grant, known, atMs } = write;
+    const earlier = this.inForce.get(grant.data.under ?? '') as InForce;
     const { id, decision, proposal, revision } = earlier.change;
     const { origin } = approval;
     if (origin?.kind !== 'revert' || origin.approvalId !== id || approval.edits.length > 0) {
       return `rests on the temporary change ${id}, but is not its revert`;
     }
-    if (data.memberId !== decision?.memberId || data.coApproverId !== decision.coApproverId) {
-      return `names other approvers than those of ${id}`;
-    }
-    const gone = [data.memberId, data.coApproverId].find(
-      (memberId) => memberId !== undefined && !memberMay(known.access, memberId ?? '', 'decide'),
-    );
-    if (gone !== undefined)
-      return `rests on ${gone}, who was not a member with the right to decide`;
+    const unfounded = faultUnder(id, decision, write);
+    if (unfounded) return unfounded;
     if ((earlier.revertId ?? approval.id) !== approval.id) return `reverts ${id} a second time`;
     if (!(atMs >= Date.parse(proposal.preview.revert?.at ?? ''))) return `reverts ${id} early`;
     if (known.policy.isFrozen) return 'reverts unasked during a freeze';
