@@ -16,6 +16,7 @@ import { Upstreams1798900000015 } from './1798900000015-upstreams.js';
 import { AgentRuns1798900000016 } from './1798900000016-agent-runs.js';
 import { Channels1798900000017 } from './1798900000017-channels.js';
 import { OAuthAndSecondFactors1798900000018 } from './1798900000018-oauth.js';
+import { Clients1798900000019 } from './1798900000019-clients.js';
 import { ClientFees1798900000020 } from './1798900000020-client-fees.js';
 import { Watch1798900000021 } from './1798900000021-watch.js';
 
@@ -38,6 +39,7 @@ export const migrations = [
   AgentRuns1798900000016,
   Channels1798900000017,
   OAuthAndSecondFactors1798900000018,
+  Clients1798900000019,
   ClientFees1798900000020,
   Watch1798900000021,
 ];

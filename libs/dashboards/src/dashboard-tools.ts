@@ -4,7 +4,7 @@ import type { ReadTool, Tool, ToolContext } from '#libs/gate';
 import { idSchema } from '#libs/http';
 import { orThrow, type PageRequest, pageFields } from '#libs/kernel';
 import type { Caller } from '#libs/tenant';
-import type { WithDashboards } from './dashboards.slice.js';
+import type { WithDashboards } from './dashboards.state.js';
 import { Dashboards } from './dashboards.js';
 import { contentOf } from './definition/content.rules.js';
 import { DEFAULT_PERIOD, periodSchema } from './definition/period.rules.js';

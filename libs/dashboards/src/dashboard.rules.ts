@@ -1,7 +1,9 @@
 import { asMember, usableKey } from '#libs/identity';
 import { accept, type Actor, type Decision, notFound, Refusal, refuse } from '#libs/kernel';
 import type { DashboardEvent, Definition } from './dashboard.events.js';
-import { liveLinks, type WithDashboards } from './dashboards.slice.js';
+import { liveLinks } from './dashboards.slice.js';
+import type { WithDashboards } from './dashboards.state.js';
+import { seesDashboard } from './reach.rules.js';
 
 const MAX_PER_KEY = 100;
 const MAX_PER_TENANT = 500;
@@ -41,7 +43,7 @@ export interface Attempt {
 }
 
 /**
- * A member may act on any dashboard. A key may on its own, and only while it is not shared: what a
+ * A member may act on any dashboard that they see. A key may on its own, and only while it is not shared: what a
  * person sent to an outsider must stay what that person saw.
  */
 export function onDashboard(
@@ -49,7 +51,8 @@ export function onDashboard(
   { actor, dashboardId, nowMs }: Attempt,
   decide: (version: number) => Decision<DashboardEvent>,
 ): Decision<DashboardEvent> {
-  const dashboard = state.dashboards.byId.get(dashboardId);
+  const dashboard =
+    seesDashboard(state, actor, dashboardId) && state.dashboards.byId.get(dashboardId);
   if (actor.type !== 'key') {
     return asMember(state, actor, 'decide', () =>
       dashboard ? decide(dashboard.version) : refuse(NO_SUCH_DASHBOARD),
@@ -57,7 +60,7 @@ export function onDashboard(
   }
   const key = usableKey(state, actor.id, nowMs);
   if (key instanceof Refusal) return refuse(key);
-  if (dashboard?.keyId !== actor.id) return refuse(NO_SUCH_DASHBOARD);
+  if (!dashboard) return refuse(NO_SUCH_DASHBOARD);
   return liveLinks(state, dashboardId, nowMs).length > 0
     ? refuse(SHARED)
     : decide(dashboard.version);

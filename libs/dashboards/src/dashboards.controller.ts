@@ -11,7 +11,7 @@ import {
   summarySchema,
 } from './dashboard.view.js';
 import { Dashboards } from './dashboards.js';
-import type { WithDashboards } from './dashboards.slice.js';
+import type { WithDashboards } from './dashboards.state.js';
 import { periodSchema } from './definition/period.rules.js';
 import { titleField } from './definition/widget.js';
 import { Filler } from './figures/filler.js';
@@ -30,7 +30,12 @@ export class DashboardsController {
   ) {}
 
   @Get()
-  @Endpoint({ access: 'view', summary: 'List dashboards', response: pageSchema(summarySchema) })
+  @Endpoint({
+    access: 'view',
+    admitsLimited: true,
+    summary: 'List dashboards',
+    response: pageSchema(summarySchema),
+  })
   list(
     @CurrentCaller() caller: Caller,
     @Query({ schema: pageRequestSchema }) page: PageRequest,
@@ -39,7 +44,12 @@ export class DashboardsController {
   }
 
   @Get(':id')
-  @Endpoint({ access: 'view', summary: 'Get a dashboard with its data', response: dashboardSchema })
+  @Endpoint({
+    access: 'view',
+    admitsLimited: true,
+    summary: 'Get a dashboard with its data',
+    response: dashboardSchema,
+  })
   async get(
     @CurrentCaller() caller: Caller,
     @Param('id', { schema: idSchema }) id: string,
@@ -53,6 +63,7 @@ export class DashboardsController {
   @Patch(':id')
   @Endpoint({
     access: 'decide',
+    admitsLimited: true,
     summary: "Change a dashboard's title or period",
     response: summarySchema,
   })
@@ -65,7 +76,11 @@ export class DashboardsController {
   }
 
   @Delete(':id')
-  @Endpoint({ access: 'decide', summary: 'Delete a dashboard and end its links' })
+  @Endpoint({
+    access: 'decide',
+    admitsLimited: true,
+    summary: 'Delete a dashboard and end its links',
+  })
   delete(
     @CurrentCaller() caller: Caller,
     @Param('id', { schema: idSchema }) id: string,

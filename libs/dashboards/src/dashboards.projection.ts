@@ -22,7 +22,7 @@ function write(
       ]);
     }
     case 'DashboardChanged': {
-      const { dashboardId, widgets, accounts, ...head } = data;
+      const { dashboardId, widgets, accounts, clientIds: _clientIds, ...head } = data;
       return sql.query(
         `UPDATE dashboards SET head = head || $3, content = coalesce($4, content)
          WHERE tenant_id = $1 AND id = $2`,

@@ -1,21 +1,10 @@
 import { Map } from 'immutable';
-import type { TenantRestored, WithAccess } from '#libs/identity';
+import type { TenantRestored } from '#libs/identity';
 import type { EventDraft, Recorded, Slice } from '#libs/kernel';
-import type { DashboardEvent, LinkTerms } from './dashboard.events.js';
-
-export interface Link extends LinkTerms {
-  readonly createdAtMs: number;
-}
-
-/** Only what decisions need. Definitions are in the read model. */
-interface DashboardsState {
-  readonly byId: Map<string, { readonly keyId: string; readonly version: number }>;
-  readonly links: Map<string, Link>;
-}
-
-export interface WithDashboards extends WithAccess {
-  readonly dashboards: DashboardsState;
-}
+import type { DashboardEvent } from './dashboard.events.js';
+import type { DashboardsState, Link, Sources, WithDashboards } from './dashboards.state.js';
+import type { Content } from './definition/content.rules.js';
+import { revokeUnsoundLinks } from './reach.rules.js';
 
 type MemberEvent = EventDraft<
   'MemberRemoved' | 'MemberRoleChanged',
@@ -23,14 +12,32 @@ type MemberEvent = EventDraft<
 >;
 type Seen = DashboardEvent | MemberEvent | TenantRestored;
 
+const sourcesOf = ({ widgets, accounts, clientIds }: Content, writtenAtMs: number): Sources => ({
+  accountIds: accounts.map(({ id }) => id),
+  hasOwnContent: widgets.some(({ query }) => !query),
+  clientIds,
+  writtenAtMs,
+});
+
 function evolve(state: DashboardsState, { type, data, atMs }: Recorded<Seen>): DashboardsState {
   const { byId, links } = state;
   switch (type) {
     case 'DashboardCreated':
-      return { links, byId: byId.set(data.dashboardId, { keyId: data.keyId, version: 1 }) };
+      return {
+        links,
+        byId: byId.set(data.dashboardId, {
+          keyId: data.keyId,
+          version: 1,
+          ...sourcesOf(data, atMs),
+        }),
+      };
     case 'DashboardChanged': {
-      const { dashboardId, version } = data;
-      return { links, byId: byId.update(dashboardId, (known) => known && { ...known, version }) };
+      const { dashboardId, version, widgets, accounts = [], clientIds } = data;
+      const sources = widgets && sourcesOf({ widgets, accounts, clientIds }, atMs);
+      return {
+        links,
+        byId: byId.update(dashboardId, (known) => known && { ...known, ...sources, version }),
+      };
     }
     case 'DashboardDeleted':
       return {
@@ -57,9 +64,10 @@ function evolve(state: DashboardsState, { type, data, atMs }: Recorded<Seen>): D
 
 export const dashboardsSlice: Slice<DashboardsState, Seen> = {
   name: 'dashboards',
-  version: 1,
+  version: 2,
   initialState: { byId: Map(), links: Map() },
   evolve,
+  react: (tenant, event) => revokeUnsoundLinks(tenant as WithDashboards, event),
 };
 
 /** Newest first. */

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { accountsInScope } from '#libs/ads';
 import { Database, newestFirst, pageOfRows } from '#libs/database';
+import { limitOf } from '#libs/identity';
 import {
   Clock,
   invalidInput,
@@ -22,9 +23,11 @@ import {
 import type { Summary } from './dashboard.view.js';
 import { DashboardsOptions } from './dashboards.options.js';
 import { dashboardsProjection } from './dashboards.projection.js';
-import { liveLinks, type WithDashboards } from './dashboards.slice.js';
+import { liveLinks } from './dashboards.slice.js';
+import type { WithDashboards } from './dashboards.state.js';
 import type { Content } from './definition/content.rules.js';
 import { daysOf, type Period } from './definition/period.rules.js';
+import { visibleDashboardIds } from './reach.rules.js';
 
 interface Head extends Pick<Summary, 'id' | 'title' | 'period' | 'version' | 'widgetCount'> {
   readonly keyId: string;
@@ -37,12 +40,14 @@ export interface Stored {
   readonly content: Content & { readonly writtenAtMs: number };
 }
 
-/** A key sees only its own dashboards. */
+/** A key sees only its own dashboards, and a limit to clients leaves only theirs. */
 type Reader = Pick<Caller, 'tenantId'> & Partial<Pick<Caller, 'actor'>>;
-const VISIBLE = 'tenant_id = $1 AND ($2::text IS NULL OR key_id = $2)';
-const visibleTo = ({ tenantId, actor }: Reader): unknown[] => [
+const VISIBLE =
+  'tenant_id = $1 AND ($2::text IS NULL OR key_id = $2) AND ($3::text[] IS NULL OR id = ANY($3))';
+const visibleTo = ({ tenantId, actor }: Reader, state: WithDashboards): unknown[] => [
   tenantId,
   actor?.type === 'key' ? actor.id : null,
+  actor && limitOf(state, actor) ? visibleDashboardIds(state, actor) : null,
 ];
 
 /** What keys and members both do with dashboards. Refusals are thrown. */
@@ -86,9 +91,10 @@ export class Dashboards {
 
   async find(reader: Reader, id: string): Promise<Stored> {
     await this.tenants.caughtUp(dashboardsProjection, reader.tenantId);
+    const state = await this.tenants.read(reader.tenantId, 'last');
     const [stored] = await this.database.query<Stored>(
-      `SELECT head, content FROM dashboards WHERE ${VISIBLE} AND id = $3`,
-      [...visibleTo(reader), id],
+      `SELECT head, content FROM dashboards WHERE ${VISIBLE} AND id = $4`,
+      [...visibleTo(reader, state), id],
     );
     return orThrow(stored ?? NO_SUCH_DASHBOARD);
   }
@@ -97,9 +103,9 @@ export class Dashboards {
     await this.tenants.caughtUp(dashboardsProjection, reader.tenantId);
     const state = await this.tenants.read(reader.tenantId);
     const rows = await this.database.query<{ head: Head; revision: string }>(
-      `SELECT head, revision FROM dashboards WHERE ${VISIBLE} AND revision < $3
-       ORDER BY revision DESC LIMIT $4`,
-      [...visibleTo(reader), ...newestFirst(page)],
+      `SELECT head, revision FROM dashboards WHERE ${VISIBLE} AND revision < $4
+       ORDER BY revision DESC LIMIT $5`,
+      [...visibleTo(reader, state), ...newestFirst(page)],
     );
     return pageOfRows(rows, page, ({ head }) => this.summaryOf(head, state));
   }
@@ -120,8 +126,9 @@ export class Dashboards {
   }
 
   /** A period may begin on any day that has begun for one of the tenant's accounts. */
-  private async checkPeriod({ tenantId }: Caller, period: Period): Promise<void> {
-    const accounts = accountsInScope({ state: await this.tenants.read(tenantId), scope: {} });
+  private async checkPeriod({ tenantId, actor }: Caller, period: Period): Promise<void> {
+    const state = await this.tenants.read(tenantId);
+    const accounts = accountsInScope({ state, scope: { clientIds: limitOf(state, actor) } });
     const zones = accounts.map(({ timeZone }) => timeZone);
     orThrow(daysOf(period, zones, this.clock.nowMs()));
   }

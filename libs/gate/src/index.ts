@@ -49,3 +49,4 @@ export { deadlineMsOf } from './reversals/aftermath.rules.js';
 export { aftermathView } from './reversals/aftermath.view.js';
 export { isReversalEvent, type ReversalEvent } from './reversals/reversal.events.js';
 export { feesMicrosOf, isPlan, itemsOf, type PlanItem, planIdOf } from './plans/plan.rules.js';
+export { actorReaches } from './approvals/reach.rules.js';

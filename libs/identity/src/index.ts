@@ -55,6 +55,7 @@ export {
   clientOfAccount,
   clientsWithin,
   filteredLimitOf,
+  holdsAccounts,
   isWithin,
   limitOf,
   monthlyTargetOf,
@@ -65,3 +66,13 @@ export {
   reachOfClients,
   scopeOf,
 } from './clients/reach.rules.js';
+export {
+  belongsWithin,
+  confinementOf,
+  hasLeftItsClient,
+  hasOwnTools,
+  isStillWithin,
+  seesKey,
+  visibleKeys,
+  visibleMembers,
+} from './clients/visibility.rules.js';

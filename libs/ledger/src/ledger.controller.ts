@@ -66,7 +66,12 @@ export class LedgerController {
   }
 
   @Get('prices')
-  @Endpoint({ access: 'view', summary: 'The price of a call', response: pageSchema(priceSchema) })
+  @Endpoint({
+    access: 'view',
+    admitsLimited: true,
+    summary: 'The price of a call',
+    response: pageSchema(priceSchema),
+  })
   async prices(
     @CurrentCaller() { tenantId }: Caller,
     @Query({ schema: pageRequestSchema }) page: PageRequest,

@@ -61,7 +61,11 @@ export class LimitsController {
   }
 
   @Put('keys/:id/fee-cap')
-  @Endpoint({ access: 'own_keys', summary: "Set or remove a key's daily fee cap" })
+  @Endpoint({
+    access: 'own_keys',
+    admitsLimited: true,
+    summary: "Set or remove a key's daily fee cap",
+  })
   async setKeyFeeCap(
     @CurrentCaller() caller: Caller,
     @Param('id', { schema: idSchema }) keyId: string,

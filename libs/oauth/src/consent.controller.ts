@@ -9,6 +9,7 @@ import {
   keyClientSchema,
   keyTermsOf,
   newKeySchema,
+  visibleKeys,
   type WithAccess,
 } from '#libs/identity';
 import {
@@ -57,6 +58,7 @@ export class ConsentController {
   @Get('requests/:id')
   @Endpoint({
     access: 'view',
+    admitsLimited: true,
     summary: 'The client that asks to connect',
     response: keyClientSchema,
   })
@@ -71,6 +73,7 @@ export class ConsentController {
   @Post('requests/:id/allow')
   @Endpoint({
     access: 'own_keys',
+    admitsLimited: true,
     summary: 'Let the client in, under a new key',
     response: answeredSchema,
   })
@@ -109,19 +112,23 @@ export class ConsentController {
   @Get('grants')
   @Endpoint({
     access: 'view',
+    admitsLimited: true,
     summary: 'List the keys of connected clients. Revoking one disconnects it',
     response: pageSchema(grantSchema),
   })
   async list(
-    @CurrentCaller() { tenantId }: Caller,
+    @CurrentCaller() { tenantId, actor }: Caller,
     @Query({ schema: pageRequestSchema }) page: PageRequest,
   ): Promise<Page<z.infer<typeof grantSchema>>> {
-    const { keys } = (await this.tenants.read(tenantId)).access;
+    const keys = visibleKeys(await this.tenants.read(tenantId), actor);
     const renewals = await this.records.renewalsMs(tenantId);
-    const grants = [...keys.filter(({ client }) => client).keys()].toSorted().map((keyId) => {
-      const atMs = renewals.get(keyId);
-      return { keyId, renewedAt: atMs === undefined ? null : toTimestamp(atMs) };
-    });
+    const grants = keys
+      .flatMap(({ client, keyId }) => (client ? keyId : []))
+      .toSorted()
+      .map((keyId) => {
+        const atMs = renewals.get(keyId);
+        return { keyId, renewedAt: atMs === undefined ? null : toTimestamp(atMs) };
+      });
     return pageOf(grants, page);
   }
 

@@ -298,7 +298,7 @@ export interface paths {
         };
         /**
          * List every call and decision, newest first. A short page can have a next one
-         * @description Access: `view`.
+         * @description Access: `view`. A member limited to clients gets only theirs.
          */
         get: operations["ActivityController_list"];
         put?: never;
@@ -318,7 +318,7 @@ export interface paths {
         };
         /**
          * List approvals, newest first
-         * @description Access: `view`. A decision token will do.
+         * @description Access: `view`. A decision token will do. A member limited to clients gets only theirs.
          */
         get: operations["ApprovalsController_list"];
         put?: never;
@@ -338,7 +338,7 @@ export interface paths {
         };
         /**
          * Read an approval
-         * @description Access: `view`. A decision token will do.
+         * @description Access: `view`. A decision token will do. A member limited to clients gets only theirs.
          */
         get: operations["ApprovalsController_show"];
         put?: never;
@@ -360,7 +360,7 @@ export interface paths {
         put?: never;
         /**
          * Approve the version that you saw
-         * @description Access: `decide`. A decision token will do.
+         * @description Access: `decide`. A decision token will do. A member limited to clients gets only theirs.
          */
         post: operations["ApprovalsController_approve"];
         delete?: never;
@@ -380,7 +380,7 @@ export interface paths {
         put?: never;
         /**
          * Change its arguments. It stays pending, at a new version
-         * @description Access: `decide`.
+         * @description Access: `decide`. A member limited to clients gets only theirs.
          */
         post: operations["ApprovalsController_edit"];
         delete?: never;
@@ -400,7 +400,7 @@ export interface paths {
         put?: never;
         /**
          * See what an edit would give
-         * @description Access: `decide`.
+         * @description Access: `decide`. A member limited to clients gets only theirs.
          */
         post: operations["ApprovalsController_preview"];
         delete?: never;
@@ -418,7 +418,7 @@ export interface paths {
         };
         /**
          * Who allowed a write, under what policy, and what came of it
-         * @description Access: `view`.
+         * @description Access: `view`. A member limited to clients gets only theirs.
          */
         get: operations["HistoryController_receipt"];
         put?: never;
@@ -440,7 +440,7 @@ export interface paths {
         put?: never;
         /**
          * Reject it, with a reason for the agent
-         * @description Access: `decide`. A decision token will do.
+         * @description Access: `decide`. A decision token will do. A member limited to clients gets only theirs.
          */
         post: operations["ApprovalsController_reject"];
         delete?: never;
@@ -460,7 +460,7 @@ export interface paths {
         put?: never;
         /**
          * Say how an unknown outcome really ended
-         * @description Access: `decide`.
+         * @description Access: `decide`. A member limited to clients gets only theirs.
          */
         post: operations["ApprovalsController_settle"];
         delete?: never;
@@ -478,7 +478,7 @@ export interface paths {
         };
         /**
          * An approval's steps, oldest first
-         * @description Access: `view`. A decision token will do.
+         * @description Access: `view`. A decision token will do. A member limited to clients gets only theirs.
          */
         get: operations["ApprovalsController_timeline"];
         put?: never;
@@ -498,7 +498,7 @@ export interface paths {
         };
         /**
          * How many approvals need a person
-         * @description Access: `view`. A decision token will do.
+         * @description Access: `view`. A decision token will do. A member limited to clients gets only theirs.
          */
         get: operations["ApprovalsController_counts"];
         put?: never;
@@ -837,8 +837,8 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * List tool calls, newest first
-         * @description Access: `view`.
+         * List tool calls, newest first. A short page can have a next one
+         * @description Access: `view`. A member limited to clients gets only theirs.
          */
         get: operations["CallsController_list"];
         put?: never;
@@ -1237,7 +1237,7 @@ export interface paths {
         post?: never;
         /**
          * Revoke a link to a dashboard
-         * @description Access: `decide`.
+         * @description Access: `decide`. A member limited to clients gets only theirs.
          */
         delete: operations["LinksController_revoke"];
         options?: never;
@@ -1254,7 +1254,7 @@ export interface paths {
         };
         /**
          * List dashboards
-         * @description Access: `view`.
+         * @description Access: `view`. A member limited to clients gets only theirs.
          */
         get: operations["DashboardsController_list"];
         put?: never;
@@ -1274,21 +1274,21 @@ export interface paths {
         };
         /**
          * Get a dashboard with its data
-         * @description Access: `view`.
+         * @description Access: `view`. A member limited to clients gets only theirs.
          */
         get: operations["DashboardsController_get"];
         put?: never;
         post?: never;
         /**
          * Delete a dashboard and end its links
-         * @description Access: `decide`.
+         * @description Access: `decide`. A member limited to clients gets only theirs.
          */
         delete: operations["DashboardsController_delete"];
         options?: never;
         head?: never;
         /**
          * Change a dashboard's title or period
-         * @description Access: `decide`.
+         * @description Access: `decide`. A member limited to clients gets only theirs.
          */
         patch: operations["DashboardsController_change"];
         trace?: never;
@@ -1302,13 +1302,13 @@ export interface paths {
         };
         /**
          * List a dashboard's live links
-         * @description Access: `view`.
+         * @description Access: `view`. A member limited to clients gets only theirs.
          */
         get: operations["LinksController_list"];
         put?: never;
         /**
          * Make a link that shows a dashboard without sign-in
-         * @description Access: `decide`.
+         * @description Access: `decide`. A member limited to clients gets only theirs.
          */
         post: operations["LinksController_create"];
         delete?: never;
@@ -1326,13 +1326,13 @@ export interface paths {
         };
         /**
          * List your decision tokens, or as an admin everyone's
-         * @description Access: `decide`.
+         * @description Access: `decide`. A member limited to clients gets only theirs.
          */
         get: operations["DecisionTokensController_list"];
         put?: never;
         /**
          * Create a token that reads, approves and rejects approvals as you
-         * @description Access: `decide`.
+         * @description Access: `decide`. A member limited to clients gets only theirs.
          */
         post: operations["DecisionTokensController_create"];
         delete?: never;
@@ -1353,7 +1353,7 @@ export interface paths {
         post?: never;
         /**
          * Revoke a decision token
-         * @description Access: `decide`.
+         * @description Access: `decide`. A member limited to clients gets only theirs.
          */
         delete: operations["DecisionTokensController_revoke"];
         options?: never;
@@ -1370,7 +1370,7 @@ export interface paths {
         };
         /**
          * Whether writes are frozen
-         * @description Access: `view`.
+         * @description Access: `view`. A member limited to clients gets only theirs.
          */
         get: operations["PolicyController_frozen"];
         /**
@@ -1442,13 +1442,13 @@ export interface paths {
         };
         /**
          * List unrevoked keys
-         * @description Access: `view`.
+         * @description Access: `view`. A member limited to clients gets only theirs.
          */
         get: operations["KeysController_list"];
         put?: never;
         /**
          * Create an API key
-         * @description Access: `own_keys`.
+         * @description Access: `own_keys`. A member limited to clients gets only theirs.
          */
         post: operations["KeysController_create"];
         delete?: never;
@@ -1469,7 +1469,7 @@ export interface paths {
         post?: never;
         /**
          * Revoke a key and cancel its waiting approvals
-         * @description Access: `own_keys`.
+         * @description Access: `own_keys`. A member limited to clients gets only theirs.
          */
         delete: operations["KeysController_revoke"];
         options?: never;
@@ -1487,7 +1487,7 @@ export interface paths {
         get?: never;
         /**
          * Set or remove a key's daily fee cap
-         * @description Access: `own_keys`.
+         * @description Access: `own_keys`. A member limited to clients gets only theirs.
          */
         put: operations["LimitsController_setKeyFeeCap"];
         post?: never;
@@ -1526,7 +1526,7 @@ export interface paths {
         };
         /**
          * Follow the revision of the tenant's log, as server-sent events
-         * @description Access: `view`.
+         * @description Access: `view`. A member limited to clients gets only theirs.
          */
         get: operations["LiveController_follow"];
         put?: never;
@@ -1710,7 +1710,7 @@ export interface paths {
         };
         /**
          * List members
-         * @description Access: `view`.
+         * @description Access: `view`. A member limited to clients gets only theirs.
          */
         get: operations["MembersController_list"];
         put?: never;
@@ -1794,7 +1794,7 @@ export interface paths {
         };
         /**
          * List model endpoints
-         * @description Access: `view`.
+         * @description Access: `view`. A member limited to clients gets only theirs.
          */
         get: operations["ModelEndpointsController_list"];
         put?: never;
@@ -1842,7 +1842,7 @@ export interface paths {
         };
         /**
          * List the keys of connected clients. Revoking one disconnects it
-         * @description Access: `view`.
+         * @description Access: `view`. A member limited to clients gets only theirs.
          */
         get: operations["ConsentController_list"];
         put?: never;
@@ -1862,7 +1862,7 @@ export interface paths {
         };
         /**
          * The client that asks to connect
-         * @description Access: `view`.
+         * @description Access: `view`. A member limited to clients gets only theirs.
          */
         get: operations["ConsentController_describe"];
         put?: never;
@@ -1884,7 +1884,7 @@ export interface paths {
         put?: never;
         /**
          * Let the client in, under a new key
-         * @description Access: `own_keys`.
+         * @description Access: `own_keys`. A member limited to clients gets only theirs.
          */
         post: operations["ConsentController_allow"];
         delete?: never;
@@ -1942,7 +1942,7 @@ export interface paths {
         };
         /**
          * The policy in force
-         * @description Access: `view`.
+         * @description Access: `view`. A member limited to clients gets only theirs.
          */
         get: operations["PolicyController_policy"];
         /**
@@ -1986,7 +1986,7 @@ export interface paths {
         };
         /**
          * The price of a call
-         * @description Access: `view`.
+         * @description Access: `view`. A member limited to clients gets only theirs.
          */
         get: operations["LedgerController_prices"];
         put?: never;
@@ -2026,7 +2026,7 @@ export interface paths {
         };
         /**
          * The last restore from a backup
-         * @description Access: `view`.
+         * @description Access: `view`. A member limited to clients gets only theirs.
          */
         get: operations["RestoreController_last"];
         put?: never;
@@ -2070,13 +2070,13 @@ export interface paths {
         };
         /**
          * List runs, newest first
-         * @description Access: `view`.
+         * @description Access: `view`. A member limited to clients gets only theirs.
          */
         get: operations["RunsController_list"];
         put?: never;
         /**
          * Start an agent run
-         * @description Access: `own_keys`.
+         * @description Access: `own_keys`. A member limited to clients gets only theirs.
          */
         post: operations["RunsController_start"];
         delete?: never;
@@ -2094,7 +2094,7 @@ export interface paths {
         };
         /**
          * Get a run with its timeline
-         * @description Access: `view`.
+         * @description Access: `view`. A member limited to clients gets only theirs.
          */
         get: operations["RunsController_show"];
         put?: never;
@@ -2116,7 +2116,7 @@ export interface paths {
         put?: never;
         /**
          * Cancel a run, and withdraw its unsent approvals
-         * @description Access: `decide`.
+         * @description Access: `decide`. A member limited to clients gets only theirs.
          */
         post: operations["RunsController_cancel"];
         delete?: never;
@@ -3880,6 +3880,8 @@ export interface operations {
     ActivityController_list: {
         parameters: {
             query?: {
+                /** @description Only what concerns this client. */
+                clientId?: string;
                 /** @description The nextCursor of the page before. */
                 cursor?: string;
                 /** @description Included. */
@@ -3927,6 +3929,8 @@ export interface operations {
     ApprovalsController_list: {
         parameters: {
             query?: {
+                /** @description Only what concerns this client. */
+                clientId?: string;
                 /** @description The nextCursor of the page before. */
                 cursor?: string;
                 /** @description Items per page. */
@@ -4268,7 +4272,10 @@ export interface operations {
     };
     ApprovalsController_counts: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Only what concerns this client. */
+                clientId?: string;
+            };
             header?: never;
             path?: never;
             cookie?: never;

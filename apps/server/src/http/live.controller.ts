@@ -4,9 +4,10 @@ import { ApiProduces } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { Endpoint, PRIVATE_HEADERS } from '#libs/http';
-import { CurrentCaller, lacking, type WithAccess } from '#libs/identity';
+import { CurrentCaller, lacking, limitOf } from '#libs/identity';
 import { Refusal, RefusalError, SECOND_MS } from '#libs/kernel';
 import { type Caller, type Follower, Tenants } from '#libs/tenant';
+import { changedFor, type Followed } from './live-news.js';
 
 const MEDIA_TYPE = 'text/event-stream';
 const HEARTBEAT_MS = 15 * SECOND_MS;
@@ -20,24 +21,25 @@ const TOO_MANY = new Refusal(
 );
 
 /** One member's open response. */
-class LiveStream implements Follower<WithAccess> {
+class LiveStream implements Follower<Followed> {
   private sentRevision = -Infinity;
-  private sentSlices: Map<string, unknown> | undefined;
+  private seen: Followed | undefined;
 
   constructor(
     private readonly response: ServerResponse,
     private readonly caller: Caller,
   ) {}
 
-  update(state: WithAccess, revision: number): void {
+  update(state: Followed, revision: number): void {
     if (lacking(state, this.caller.actor, 'view')) return this.end();
     if (revision <= this.sentRevision) return;
-    const [before, slices] = [this.sentSlices, new Map<string, unknown>(Object.entries(state))];
-    // Slices are immutable, so one that no event touched is still the same object.
-    const changed =
-      before && [...slices.keys()].filter((name) => slices.get(name) !== before.get(name));
-    [this.sentRevision, this.sentSlices] = [revision, slices];
-    this.send(`data: ${JSON.stringify({ revision, changed })}`);
+    const { actor } = this.caller;
+    const changed = this.seen && changedFor(actor, this.seen, state);
+    [this.sentRevision, this.seen] = [revision, state];
+    // The revision, and a message with nothing in it, would tell how busy other clients are.
+    const isLimited = limitOf(state, actor) !== undefined;
+    if (isLimited && changed?.length === 0) return;
+    this.send(`data: ${JSON.stringify(isLimited ? { changed } : { revision, changed })}`);
   }
 
   send(line: string): void {
@@ -63,17 +65,18 @@ class LiveStream implements Follower<WithAccess> {
 export class LiveController {
   private readonly openByMember = new Map<string, number>();
 
-  constructor(private readonly tenants: Tenants<WithAccess>) {}
+  constructor(private readonly tenants: Tenants<Followed>) {}
 
   @Get()
   @ApiProduces(MEDIA_TYPE)
   @Endpoint({
     access: 'view',
+    admitsLimited: true,
     summary: "Follow the revision of the tenant's log, as server-sent events",
     response: z
       .string()
       .describe(
-        '`data: {"revision":N}` at once. Whenever it moves, the same with `changed`: the parts of the state that may differ, such as "ledger" or "dashboards".',
+        '`data: {"revision":N}` at once. Whenever it moves, the same with `changed`: the parts of the state that may differ, such as "ledger" or "dashboards". A member limited to clients gets no revision, and hears only of theirs.',
       ),
   })
   async follow(

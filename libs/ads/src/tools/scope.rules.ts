@@ -1,5 +1,5 @@
 import type { ToolContext } from '#libs/gate';
-import { clientOfAccount, findClient, type KeyScope, type WithAccess } from '#libs/identity';
+import { findClient, holdsAccounts, type KeyScope, type WithAccess } from '#libs/identity';
 import { Refusal } from '#libs/kernel';
 import { accountsOf, findAccount } from '../connections/connections.slice.js';
 import type { AdAccount } from '../port/account.js';
@@ -30,7 +30,7 @@ const covers = ({ platforms, accountIds }: KeyScope, { platform, id }: AdAccount
   (platforms?.includes(platform) ?? true) && (accountIds?.includes(id) ?? true);
 
 const isOfItsClients = ({ state, scope: { clientIds } }: Scoped, accountId: string): boolean =>
-  !clientIds || clientIds.includes(clientOfAccount(state as WithAccess, accountId)?.id ?? '');
+  !clientIds || holdsAccounts(state as WithAccess, clientIds, [accountId]);
 
 export const accountsInScope = (scoped: Scoped): AdAccount[] =>
   accountsOf(scoped.state).filter(

@@ -81,6 +81,7 @@ export class ModelEndpointsController {
   @Get()
   @Endpoint({
     access: 'view',
+    admitsLimited: true,
     summary: 'List model endpoints',
     response: pageSchema(endpointSchema),
   })

@@ -1,6 +1,7 @@
 import { cancelUnsent, unsentApproval } from '#libs/gate';
-import { type Key, memberMay, usableKey } from '#libs/identity';
+import { confinementOf, type Key, memberMay, usableKey } from '#libs/identity';
 import { type EventDraft, type Recorded, Refusal } from '#libs/kernel';
+import { isRunWithin } from './reach.rules.js';
 import { isRunEvent } from './record.rules.js';
 import type { Ending, RunEvent } from './run.events.js';
 import type { Run, RunsTenant } from './runs.state.js';
@@ -12,6 +13,9 @@ const WITHDRAWALS_OF_AUTHORITY = new Set([
   'KeyRevoked',
   'MemberRemoved',
   'MemberRoleChanged',
+  'MemberClientsSet',
+  'AccountsAssigned',
+  'ClientDeleted',
   'ModelEndpointRemoved',
   'TenantRestored',
 ]);
@@ -42,6 +46,9 @@ export function lapseOf(state: RunsTenant, run: Run, nowMs: number): Ending | un
   }
   if (key instanceof Refusal)
     return cancelled('key_revoked', 'Its key was revoked or has expired.');
+  if (!isRunWithin(state, run, confinementOf(key.scope))) {
+    return cancelled('clients_changed', 'Its key no longer reaches all that it may have read.');
+  }
   if (state.modelEndpoints.has(run.endpointId)) return undefined;
   return cancelled('endpoint_removed', 'Its model endpoint was removed.');
 }

@@ -11,6 +11,8 @@ export interface RunTerms {
   readonly memberId: string;
   readonly keyId: string;
   readonly keyName: string;
+  /** The clients that the key was confined to at the start. */
+  readonly clientIds?: readonly string[];
   readonly endpointId: string;
   readonly endpointName: string;
   readonly model: string;

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { Database, newestFirst, pageOfRows } from '#libs/database';
 import { BrokenChainError, type Decided, EventStore } from '#libs/event-store';
 import { Endpoint, idSchema } from '#libs/http';
-import { CurrentCaller } from '#libs/identity';
+import { CurrentCaller, limitOf } from '#libs/identity';
 import {
   amountSchema,
   notFound,
@@ -17,6 +17,7 @@ import {
   RefusalError,
 } from '#libs/kernel';
 import { type Caller, Tenants } from '#libs/tenant';
+import { seesRun } from './reach.rules.js';
 import { RunStream } from './run-stream.js';
 import {
   type RunDetail,
@@ -50,7 +51,13 @@ export class RunsController {
   ) {}
 
   @Post()
-  @Endpoint({ access: 'own_keys', summary: 'Start an agent run', response: runSchema, status: 201 })
+  @Endpoint({
+    access: 'own_keys',
+    admitsLimited: true,
+    summary: 'Start an agent run',
+    response: runSchema,
+    status: 201,
+  })
   async start(
     @CurrentCaller() caller: Caller,
     @Body({ schema: requestSchema }) request: RunRequest,
@@ -63,29 +70,43 @@ export class RunsController {
   }
 
   @Get()
-  @Endpoint({ access: 'view', summary: 'List runs, newest first', response: pageSchema(runSchema) })
+  @Endpoint({
+    access: 'view',
+    admitsLimited: true,
+    summary: 'List runs, newest first',
+    response: pageSchema(runSchema),
+  })
   async list(
-    @CurrentCaller() { tenantId }: Caller,
+    @CurrentCaller() { tenantId, actor }: Caller,
     @Query({ schema: pageRequestSchema }) page: PageRequest,
   ): Promise<Page<RunView>> {
     const state = await this.tenants.read(tenantId);
     await this.tenants.caughtUp(runsProjection, tenantId);
     const rows = await this.database.query<{ revision: string; run: RunRecord }>(
       `SELECT revision, run FROM runs WHERE tenant_id = $1 AND revision < $2
+         AND ($4::text[] IS NULL OR (run->'clientIds')::jsonb <@ to_jsonb($4::text[]))
        ORDER BY revision DESC LIMIT $3`,
-      [tenantId, ...newestFirst(page)],
+      [tenantId, ...newestFirst(page), limitOf(state, actor)],
     );
-    return pageOfRows(rows, page, ({ run }) => viewOf(state, run));
+    const { items, nextCursor } = pageOfRows(rows, page, ({ run }) => run);
+    const seen = items.filter((run) => seesRun(state, actor, run));
+    return { items: seen.map((run) => viewOf(state, run)), nextCursor };
   }
 
   @Get(':id')
-  @Endpoint({ access: 'view', summary: 'Get a run with its timeline', response: runDetailSchema })
+  @Endpoint({
+    access: 'view',
+    admitsLimited: true,
+    summary: 'Get a run with its timeline',
+    response: runDetailSchema,
+  })
   async show(
-    @CurrentCaller() { tenantId }: Caller,
+    @CurrentCaller() caller: Caller,
     @Param('id', { schema: idSchema }) id: string,
   ): Promise<RunDetail> {
+    const { tenantId } = caller;
     const state = await this.tenants.read(tenantId);
-    const run = await this.find(tenantId, state, id);
+    const run = await this.find(caller, state, id);
     const stream = new RunStream(this.store, tenantId, id);
     const steps = await stream.load(run.anchor).catch((cause: unknown) => {
       throw cause instanceof BrokenChainError ? new RefusalError(DAMAGED, { cause }) : cause;
@@ -97,6 +118,7 @@ export class RunsController {
   @Post(':id/cancel')
   @Endpoint({
     access: 'decide',
+    admitsLimited: true,
     summary: 'Cancel a run, and withdraw its unsent approvals',
     response: runSchema,
   })
@@ -111,22 +133,29 @@ export class RunsController {
   }
 
   private async after(
-    { tenantId }: Caller,
+    caller: Caller,
     { state, reply }: Decided<RunsTenant, undefined>,
     id: string,
   ): Promise<RunView> {
     orThrow(reply);
-    return viewOf(state, await this.find(tenantId, state, id));
+    return viewOf(state, await this.find(caller, state, id));
   }
 
-  private async find(tenantId: string, state: RunsTenant, id: string): Promise<RunRecord> {
-    const open = state.runs.open.get(id);
-    if (open) return open;
+  private async find(
+    { tenantId, actor }: Caller,
+    state: RunsTenant,
+    id: string,
+  ): Promise<RunRecord> {
+    const run = state.runs.open.get(id) ?? (await this.stored(tenantId, id));
+    return orThrow(run && seesRun(state, actor, run) ? run : notFound('run'));
+  }
+
+  private async stored(tenantId: string, id: string): Promise<RunRecord | undefined> {
     await this.tenants.caughtUp(runsProjection, tenantId);
     const [row] = await this.database.query<{ run: RunRecord }>(
       'SELECT run FROM runs WHERE tenant_id = $1 AND id = $2',
       [tenantId, id],
     );
-    return orThrow(row?.run ?? notFound('run'));
+    return row?.run;
   }
 }

@@ -1,4 +1,4 @@
-import { asMember, usableKey } from '#libs/identity';
+import { asMember, confinementOf, seesKey, usableKey } from '#libs/identity';
 import {
   accept,
   type Actor,
@@ -12,6 +12,7 @@ import {
 import { priceMicros } from '#libs/ledger';
 import { isFrozenFor } from './claim.rules.js';
 import { cancelled, mayUseKey, runEnded } from './ending.rules.js';
+import { seesRun } from './reach.rules.js';
 import type { RunEvent } from './run.events.js';
 import type { RunsTenant } from './runs.state.js';
 
@@ -53,8 +54,10 @@ export const startRun = (
   asMember(state, actor, 'own_keys', (memberId): Decision<RunEvent> => {
     const { modelEndpoints: endpoints, ledger, runs } = state;
     const key = usableKey(state, terms.keyId, nowMs);
-    if (key instanceof Refusal) return refuse(notFound('key'));
+    if (key instanceof Refusal || !seesKey(state, actor, key)) return refuse(notFound('key'));
     if (!mayUseKey(state, memberId, key)) return refuse(NOT_YOUR_KEY);
+    if (key.scope.clientIds?.length === 0)
+      return refuse(invalidInput('keyId: this key has no clients left'));
     if (endpointId === undefined && endpoints.size !== 1) {
       const why = endpoints.size === 0 ? 'add a model endpoint first' : 'say which one to use';
       return refuse(invalidInput(`endpointId: ${why}`));
@@ -69,6 +72,7 @@ export const startRun = (
       memberId,
       ...terms,
       keyName: key.name,
+      clientIds: confinementOf(key.scope),
       endpointId: endpoint.endpointId,
       endpointName: endpoint.name,
       model: endpoint.model,
@@ -81,6 +85,6 @@ export const startRun = (
 export const cancelRun = (state: RunsTenant, actor: Actor, runId: string): Decision<RunEvent> =>
   asMember(state, actor, 'decide', (): Decision<RunEvent> => {
     const run = state.runs.open.get(runId);
-    if (!run || run.ending) return accept();
+    if (!run || run.ending || !seesRun(state, actor, run)) return accept();
     return accept(runEnded(state, run, cancelled('cancelled', 'A member cancelled it.')));
   });

@@ -2,11 +2,10 @@ import { Controller, Get, Param, Query } from '@nestjs/common';
 import { z } from 'zod';
 import { Database } from '#libs/database';
 import { eventOf, NO_STREAM } from '#libs/event-store';
-import { GateOptions } from '#libs/gate';
+import { GateOptions, type GateState, Inbox } from '#libs/gate';
 import { Endpoint, idSchema } from '#libs/http';
-import { CurrentCaller, Logins } from '#libs/identity';
-import { Clock, Refusal, RefusalError } from '#libs/kernel';
-import type { WithLedger } from '#libs/ledger';
+import { CurrentCaller, Logins, visibleMembers } from '#libs/identity';
+import { Clock, orThrow, Refusal, RefusalError } from '#libs/kernel';
 import { type Caller, streamOf, Tenants } from '#libs/tenant';
 import { timeSchema } from '../time-schema.js';
 import { PastState } from './past-state.js';
@@ -29,7 +28,8 @@ export class HistoryController {
   constructor(
     private readonly past: PastState,
     private readonly trails: Trails,
-    private readonly tenants: Tenants<WithLedger>,
+    private readonly tenants: Tenants<GateState>,
+    private readonly inbox: Inbox,
     private readonly options: GateOptions,
     private readonly clock: Clock,
     database: Database,
@@ -58,13 +58,19 @@ export class HistoryController {
   @Get('approvals/:id/receipt')
   @Endpoint({
     access: 'view',
+    admitsLimited: true,
     summary: 'Who allowed a write, under what policy, and what came of it',
     response: receiptSchema,
   })
   async receipt(
-    @CurrentCaller() { tenantId }: Caller,
+    @CurrentCaller() caller: Caller,
     @Param('id', { schema: idSchema }) approvalId: string,
   ): Promise<Receipt> {
+    const { tenantId, actor } = caller;
+    const state = await this.tenants.read(tenantId);
+    orThrow(await this.inbox.find(caller, state, approvalId));
+    const members = visibleMembers(state, actor);
+    const emails = [...(await this.logins.emailsByMember(tenantId))];
     const trail = await this.trails.of(tenantId, approvalId);
     const moment =
       decisionIn(trail.map(eventOf)) ?? trail.find(({ type }) => type === 'ApprovalRequested');
@@ -72,8 +78,8 @@ export class HistoryController {
       stream: streamOf(tenantId),
       trail,
       policy: await this.trails.policyBefore(tenantId, moment?.revision ?? 0),
-      emails: await this.logins.emailsByMember(tenantId),
-      currency: (await this.tenants.read(tenantId)).ledger.currency,
+      emails: new Map(emails.filter(([id]) => members.has(id))),
+      currency: state.ledger.currency,
     });
   }
 }

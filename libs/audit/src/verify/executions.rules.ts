@@ -4,6 +4,7 @@ import type { Recorded } from '#libs/kernel';
 import { newAuthorities } from './authorities/authorities.rules.js';
 import type { Authority, Grant } from './authorities/authority.js';
 import type { Known } from './known.rules.js';
+import { faultInKeyReach, faultInMemberReach } from './reach.rules.js';
 import { Votes } from './votes.rules.js';
 import { faultInWatchGrant, faultInWatchRequest } from './watch.rules.js';
 
@@ -88,6 +89,9 @@ export class Executions {
         return 'is requested a second time';
       case 'ApprovalEdited':
         if (status !== 'pending') return 'is edited after it was decided';
+        if (faultInMemberReach(this.known, approval, [event.data.memberId])) {
+          return 'is edited by a member who was limited to other clients';
+        }
         // A person may change any argument of a tenant's own tool.
         return !approval.proposal.definition && leaves(approval, event.data.proposal.targets)
           ? 'is edited to aim at another target'
@@ -156,6 +160,11 @@ export class Executions {
     if (approval.keyId !== null && known.access.keys.get(approval.keyId)?.access !== 'write') {
       return 'came from a key that was revoked, unknown or read-only';
     }
+    const { memberId, coApproverId } = grant.data;
+    const trespass =
+      faultInKeyReach(known, approval) ??
+      faultInMemberReach(known, approval, [memberId, coApproverId]);
+    if (trespass) return trespass;
     const authority = this.authorityOf(grant);
     if (!authority) return 'is granted by nothing that this version knows';
     const write = { approval, grant, known, atMs };

@@ -1,5 +1,6 @@
 import { lacking, type WithAccess } from '#libs/identity';
 import type { Permission, Recorded } from '#libs/kernel';
+import { faultInLimits } from './reach.rules.js';
 
 /** An approval or an allowance is only as good as the events that gave its author the right. */
 const PERMISSION_NEEDED = new Map<string, Permission>([
@@ -11,6 +12,9 @@ const PERMISSION_NEEDED = new Map<string, Permission>([
   ['FreezeLifted', 'unfreeze'],
   ['MemberInvited', 'manage_members'],
   ['MemberRoleChanged', 'manage_members'],
+  ['MemberClientsSet', 'manage_members'],
+  ['AccountsAssigned', 'manage_connections'],
+  ['ClientDeleted', 'manage_connections'],
   ['SecondFactorRequirementSet', 'manage_members'],
   ['OwnershipTransferred', 'transfer_ownership'],
   ['ModelEndpointSet', 'manage_connections'],
@@ -25,6 +29,8 @@ export function faultInRights(state: WithAccess, event: Recorded): string | unde
   if (type === 'TenantCreated' && state.access.tenantName !== null) {
     return 'it creates the tenant a second time';
   }
+  const widening = faultInLimits(state, event);
+  if (widening) return widening;
   if (type === 'MemberJoined') {
     const { invitationId, role } = data as { invitationId: string; role: string };
     const invitation = state.access.invitations.get(invitationId);

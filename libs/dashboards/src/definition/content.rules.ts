@@ -13,6 +13,8 @@ export interface Content {
   readonly widgets: readonly Widget[];
   /** All that its queries may ever read. An account that is connected later is not among them. */
   readonly accounts: readonly AccountRef[];
+  /** The limit of the key that wrote it. */
+  readonly clientIds?: readonly string[];
 }
 
 export const isAskedBy = ({ accountIds, platforms }: Query, account: AccountRef): boolean =>
@@ -47,7 +49,8 @@ export function contentOf(widgets: readonly Widget[], context: ToolContext): Con
   const accounts = accountsInScope(context)
     .filter((account) => widgets.some(({ query }) => query && isAskedBy(query, account)))
     .map(({ id, platform }) => ({ id, platform }));
-  if (accounts.length <= MAX_ACCOUNTS) return { widgets, accounts };
+  if (accounts.length <= MAX_ACCOUNTS)
+    return { widgets, accounts, clientIds: context.scope.clientIds };
   const message = `widgets: a dashboard reads at most ${MAX_ACCOUNTS} accounts, and these read ${accounts.length}. Give each query accountIds.`;
   return new Refusal(422, 'too_many_accounts', message);
 }

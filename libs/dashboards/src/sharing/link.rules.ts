@@ -2,7 +2,9 @@ import { asMember } from '#libs/identity';
 import { accept, type Actor, type Decision, notFound, Refusal, refuse } from '#libs/kernel';
 import type { DashboardEvent, LinkTerms } from '../dashboard.events.js';
 import { onDashboard } from '../dashboard.rules.js';
-import { liveLinks, type WithDashboards } from '../dashboards.slice.js';
+import { liveLinks } from '../dashboards.slice.js';
+import type { WithDashboards } from '../dashboards.state.js';
+import { seesDashboard } from '../reach.rules.js';
 
 const MAX_LINKS = 10;
 
@@ -39,6 +41,6 @@ export const revokeLink = (
 ): Decision<DashboardEvent> =>
   asMember<DashboardEvent, undefined>(state, actor, 'decide', () => {
     const dashboardId = state.dashboards.links.get(linkId)?.dashboardId;
-    if (!dashboardId) return refuse(notFound('link'));
+    if (!dashboardId || !seesDashboard(state, actor, dashboardId)) return refuse(notFound('link'));
     return accept({ type: 'DashboardLinkRevoked', data: { dashboardId, linkId } });
   });

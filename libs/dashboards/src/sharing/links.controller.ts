@@ -22,8 +22,10 @@ import { NO_SUCH_DASHBOARD } from '../dashboard.rules.js';
 import { type SharedDashboard, sharedDashboardSchema } from '../dashboard.view.js';
 import { Dashboards } from '../dashboards.js';
 import { DashboardsOptions } from '../dashboards.options.js';
-import { type Link, liveLinks, type WithDashboards } from '../dashboards.slice.js';
+import { liveLinks } from '../dashboards.slice.js';
+import type { Link, WithDashboards } from '../dashboards.state.js';
 import { Filler } from '../figures/filler.js';
+import { isLinkSound, seesDashboard } from '../reach.rules.js';
 import { revokeLink, shareDashboard } from './link.rules.js';
 
 const DEAD_LINK = new Refusal(
@@ -74,6 +76,7 @@ export class LinksController {
   @Post('dashboards/:id/links')
   @Endpoint({
     access: 'decide',
+    admitsLimited: true,
     summary: 'Make a link that shows a dashboard without sign-in',
     response: createdLinkSchema,
     status: 201,
@@ -97,21 +100,22 @@ export class LinksController {
   @Get('dashboards/:id/links')
   @Endpoint({
     access: 'view',
+    admitsLimited: true,
     summary: "List a dashboard's live links",
     response: pageSchema(linkSchema),
   })
   async list(
-    @CurrentCaller() { tenantId }: Caller,
+    @CurrentCaller() { tenantId, actor }: Caller,
     @Param('id', { schema: idSchema }) dashboardId: string,
     @Query({ schema: pageRequestSchema }) page: PageRequest,
   ): Promise<Page<LinkView>> {
     const state = await this.tenants.read(tenantId);
-    if (!state.dashboards.byId.has(dashboardId)) throw new RefusalError(NO_SUCH_DASHBOARD);
+    if (!seesDashboard(state, actor, dashboardId)) throw new RefusalError(NO_SUCH_DASHBOARD);
     return pageOf(liveLinks(state, dashboardId, this.clock.nowMs()).map(viewOf), page);
   }
 
   @Delete('dashboard-links/:id')
-  @Endpoint({ access: 'decide', summary: 'Revoke a link to a dashboard' })
+  @Endpoint({ access: 'decide', admitsLimited: true, summary: 'Revoke a link to a dashboard' })
   async revoke(
     @CurrentCaller() caller: Caller,
     @Param('id', { schema: idSchema }) linkId: string,
@@ -133,6 +137,7 @@ export class LinksController {
     const { tenantId, subjectId } = orThrow(subject ?? DEAD_LINK);
     const state = await this.tenants.read(tenantId, 'last');
     const link = orThrow(state.dashboards.links.get(subjectId) ?? DEAD_LINK);
+    orThrow(isLinkSound(state, link) || DEAD_LINK);
     const stored = await this.dashboards.find({ tenantId }, link.dashboardId);
     // The link may have ended, and the key have rewritten the dashboard, between those two reads.
     const { links } = (await this.tenants.read(tenantId, 'last')).dashboards;

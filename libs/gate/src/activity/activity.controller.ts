@@ -1,7 +1,7 @@
 import { Controller, Get, Query } from '@nestjs/common';
 import { Database, newestFirst, pageOfRows } from '#libs/database';
 import { Endpoint } from '#libs/http';
-import { CurrentCaller } from '#libs/identity';
+import { CurrentCaller, filteredLimitOf, type WithAccess } from '#libs/identity';
 import { type Page, pageSchema, toTimestamp } from '#libs/kernel';
 import { type Caller, Tenants } from '#libs/tenant';
 import { inboxProjection } from '../approvals/inbox.projection.js';
@@ -12,26 +12,22 @@ import {
   activityQuerySchema,
   activitySchema,
 } from './activity.schema.js';
+import { searchFloor } from './search-floor.js';
 import { wordPatterns } from './search.rules.js';
-
-// No index serves a search, since every paid call would pay for it. So one page looks only this far.
-const REVISIONS_PER_PAGE = 100_000;
+import { callWithin, limitParameters } from './within-limit.js';
 
 type Row = Omit<ActivityItem, 'id' | 'at'> & { revision: string; at_ms: number };
 
-const NEWEST = `SELECT greatest(
-  (SELECT max(revision) FROM tool_calls WHERE tenant_id = $1),
-  (SELECT max(revision) FROM gate_steps WHERE tenant_id = $1), 0)::float8 AS revision`;
-
 const CALLS = `SELECT revision, started_at_ms AS at_ms, 'call' AS kind, status, NULL::json AS actor,
     key_id, tool, args, NULL AS note, code, ended_at_ms - started_at_ms AS duration_ms, approval_id
-  FROM tool_calls WHERE tenant_id = $1`;
+  FROM tool_calls WHERE tenant_id = $1 AND ${callWithin('$12', '$13')}`;
 
 const DECISIONS = `SELECT step.revision, at_ms, 'decision' AS kind, decision AS status, actor,
     key_id, approval->>'tool' AS tool, approval->'args' AS args,
     coalesce(facts->>'note', facts->>'message') AS note, NULL AS code, NULL::bigint AS duration_ms, approval_id
   FROM gate_steps AS step LEFT JOIN approvals ON approvals.tenant_id = $1 AND id = approval_id
-  WHERE step.tenant_id = $1 AND decision IS NOT NULL`;
+  WHERE step.tenant_id = $1 AND decision IS NOT NULL
+    AND ($12::text[] IS NULL OR lanes <@ $12::text[])`;
 
 const aboutApproval = (what: string): string => `CASE WHEN approval_id IS NOT NULL THEN
   (SELECT ${what} FROM approvals WHERE tenant_id = $1 AND id = approval_id) END`;
@@ -65,29 +61,31 @@ const PAGE = `SELECT revision, at_ms::float8, kind, status, tool, args, note, co
 @Controller('v1/activity')
 export class ActivityController {
   constructor(
-    private readonly tenants: Tenants<object>,
+    private readonly tenants: Tenants<WithAccess>,
     private readonly database: Database,
   ) {}
 
   @Get()
   @Endpoint({
     access: 'view',
+    admitsLimited: true,
     summary: 'List every call and decision, newest first. A short page can have a next one',
     response: pageSchema(activitySchema),
   })
   async list(
-    @CurrentCaller() { tenantId }: Caller,
+    @CurrentCaller() { tenantId, actor }: Caller,
     @Query({ schema: activityQuerySchema }) query: ActivityQuery,
   ): Promise<Page<ActivityItem>> {
     await Promise.all(
       [callsProjection, inboxProjection].map((each) => this.tenants.caughtUp(each, tenantId)),
     );
-    const [newest] = await this.database.query<{ revision: number }>(NEWEST, [tenantId]);
     const [before, limit] = newestFirst(query);
-    const floor = Math.min(Number(before), newest?.revision ?? 0) - REVISIONS_PER_PAGE;
+    const floor = await searchFloor(this.database, tenantId, before);
     const { kind, status, keyId, tool, from, to, search = '' } = query;
     const times = [from, to].map((time) => time && Date.parse(time));
-    const filters = [kind, status, keyId, tool, ...times, wordPatterns(search)];
+    const state = await this.tenants.read(tenantId);
+    const within = limitParameters(state, filteredLimitOf(state, actor, query.clientId));
+    const filters = [kind, status, keyId, tool, ...times, wordPatterns(search), ...within];
     const rows = await this.database.query<Row>(PAGE, [tenantId, before, limit, floor, ...filters]);
     const { items, nextCursor } = pageOfRows(rows, query, ({ revision, at_ms, ...item }) => ({
       id: revision,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { idSchema } from '#libs/http';
+import { clientFilterField } from '#libs/identity';
 import { pageFields } from '#libs/kernel';
 import { STATUSES } from '../approvals/approval.rules.js';
 import { CALL_STATUSES } from '../calls/calls.projection.js';
@@ -18,6 +19,7 @@ export const activityQuerySchema = z.strictObject({
     .describe("Words that must all be in the tool, key's name, campaign, reason or arguments."),
   kind: kindSchema.optional(),
   status: statusSchema.optional(),
+  clientId: clientFilterField,
   keyId: idSchema.optional(),
   tool: idSchema.optional(),
   from: timeSchema.optional().describe('Included.'),

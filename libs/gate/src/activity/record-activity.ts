@@ -1,8 +1,11 @@
 import type { Projection } from '#libs/event-store';
+import { confinementOf, type KeyScope } from '#libs/identity';
 import type { EventDraft, Recorded } from '#libs/kernel';
 import { stepRowOf } from './steps.rules.js';
 
-type KeyCreated = Recorded<EventDraft<'KeyCreated', { keyId: string; name: string }>>;
+type KeyCreated = Recorded<
+  EventDraft<'KeyCreated', { keyId: string; name: string; scope: KeyScope }>
+>;
 
 const isKeyCreated = (event: Recorded): event is KeyCreated => event.type === 'KeyCreated';
 
@@ -21,6 +24,11 @@ export const recordActivity: Projection['apply'] = async (sql, tenantId, events)
     );
   }
   for (const { data } of events.filter(isKeyCreated)) {
-    await sql.query('INSERT INTO key_names VALUES ($1, $2, $3)', [tenantId, data.keyId, data.name]);
+    await sql.query('INSERT INTO key_names VALUES ($1, $2, $3, $4)', [
+      tenantId,
+      data.keyId,
+      data.name,
+      confinementOf(data.scope),
+    ]);
   }
 };

@@ -2,7 +2,7 @@ import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
 import { CommandBus } from '@nestjs/cqrs';
 import { z } from 'zod';
 import { Endpoint, idSchema } from '#libs/http';
-import { CurrentCaller } from '#libs/identity';
+import { clientFilterField, CurrentCaller } from '#libs/identity';
 import { Clock, orThrow, type Page, pageSchema } from '#libs/kernel';
 import { type Caller, Tenants } from '#libs/tenant';
 import { type Step, stepSchema } from '../activity/steps.rules.js';
@@ -30,6 +30,7 @@ const draftSchema = z.object({
   preview: previewViewSchema,
   items: approvalSchema.shape.items,
 });
+const countsQuerySchema = z.strictObject({ clientId: clientFilterField });
 const timelineSchema = z.object({ items: z.array(stepSchema) });
 const settleSchema = z.strictObject({
   outcome: z.enum(['succeeded', 'failed']),
@@ -38,7 +39,13 @@ const settleSchema = z.strictObject({
 
 const ApprovalId = (): ParameterDecorator => Param('id', { schema: idSchema });
 const Decides = (summary: string, { admitsDecisionToken = false } = {}): MethodDecorator =>
-  Endpoint({ access: 'decide', admitsDecisionToken, summary, response: approvalSchema });
+  Endpoint({
+    access: 'decide',
+    admitsDecisionToken,
+    admitsLimited: true,
+    summary,
+    response: approvalSchema,
+  });
 
 @Controller('v1/approvals')
 export class ApprovalsController {
@@ -54,6 +61,7 @@ export class ApprovalsController {
   @Endpoint({
     access: 'view',
     admitsDecisionToken: true,
+    admitsLimited: true,
     summary: 'List approvals, newest first',
     response: pageSchema(approvalSchema),
   })
@@ -68,17 +76,22 @@ export class ApprovalsController {
   @Endpoint({
     access: 'view',
     admitsDecisionToken: true,
+    admitsLimited: true,
     summary: 'How many approvals need a person',
     response: countsSchema,
   })
-  counts(@CurrentCaller() { tenantId }: Caller): Promise<Counts> {
-    return this.inbox.counts(tenantId);
+  counts(
+    @CurrentCaller() caller: Caller,
+    @Query({ schema: countsQuerySchema }) { clientId }: z.infer<typeof countsQuerySchema>,
+  ): Promise<Counts> {
+    return this.inbox.counts(caller, clientId);
   }
 
   @Get(':id')
   @Endpoint({
     access: 'view',
     admitsDecisionToken: true,
+    admitsLimited: true,
     summary: 'Read an approval',
     response: approvalSchema,
   })
@@ -90,18 +103,24 @@ export class ApprovalsController {
   @Endpoint({
     access: 'view',
     admitsDecisionToken: true,
+    admitsLimited: true,
     summary: "An approval's steps, oldest first",
     response: timelineSchema,
   })
   async timeline(
-    @CurrentCaller() { tenantId }: Caller,
+    @CurrentCaller() caller: Caller,
     @ApprovalId() id: string,
   ): Promise<{ items: Step[] }> {
-    return { items: orThrow(await this.inbox.timeline(tenantId, id)) };
+    return { items: orThrow(await this.inbox.timeline(caller, id)) };
   }
 
   @Post(':id/preview')
-  @Endpoint({ access: 'decide', summary: 'See what an edit would give', response: draftSchema })
+  @Endpoint({
+    access: 'decide',
+    admitsLimited: true,
+    summary: 'See what an edit would give',
+    response: draftSchema,
+  })
   async preview(
     @CurrentCaller() caller: Caller,
     @ApprovalId() approvalId: string,

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { limitOf, narrowed } from '#libs/identity';
 import { notFound, Refusal } from '#libs/kernel';
 import { type Caller, Tenants } from '#libs/tenant';
 import type { GateState } from '../gate.state.js';
@@ -7,6 +8,7 @@ import { isPlan } from '../plans/plan.rules.js';
 import { contextFor, runPreview } from '../tools/run-tool.js';
 import { ToolCatalog } from '../tools/tool-catalog.js';
 import { Inbox } from './inbox.js';
+import { actorReaches } from './reach.rules.js';
 import { toStored } from './request.rules.js';
 import {
   type Edit,
@@ -32,7 +34,9 @@ export class EditDrafts {
   ): Promise<Edit | Refusal> {
     const state = await this.tenants.read(caller.tenantId);
     const approval = state.approvals.open.get(seen.approvalId);
-    if (!approval) return this.inbox.whyNotOpen(caller, state, seen.approvalId);
+    if (!approval || !actorReaches(state, caller.actor, approval)) {
+      return this.inbox.whyNotOpen(caller, state, seen.approvalId);
+    }
     // Checked early as well, to spare the platform a preview that cannot be used.
     const refusal = whyNotOpenTo(approval, seen.version);
     if (refusal) return refusal;
@@ -49,7 +53,12 @@ export class EditDrafts {
     const { reason, idempotencyKey: _, ...args } = parsed;
     if (tool.fixedArgs.some((name) => args[name] !== approval.args[name])) return TARGET_CHANGED;
     const context = contextFor(caller.tenantId, state, approval.keyId);
-    const proposal = await runPreview(tool, args, context);
+    // The editor must not read, through the key of the agent, what is beyond their own clients.
+    const clientIds = narrowed(context.scope.clientIds, limitOf(state, caller.actor));
+    const proposal = await runPreview(tool, args, {
+      ...context,
+      scope: { ...context.scope, clientIds },
+    });
     if (proposal instanceof Refusal) return proposal;
     if (!staysOnTarget(approval, proposal)) return TARGET_CHANGED;
 

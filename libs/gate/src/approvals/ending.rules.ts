@@ -1,4 +1,4 @@
-import { memberMay, usableKey } from '#libs/identity';
+import { usableKey } from '#libs/identity';
 import { accept, type Decision, type Recorded, Refusal, type Sentence } from '#libs/kernel';
 import { endReservation } from '#libs/ledger';
 import { say } from '../gate.sentences.js';
@@ -13,6 +13,7 @@ import { whyTooLate } from '../reversals/temporary.rules.js';
 import type { ApprovalEvent, ApprovalResult, Ending } from './approval.events.js';
 import { type Approval, approversOf, isWaiting, wasSent } from './approval.rules.js';
 import { blockerOf } from './approvals.state.js';
+import { keyReaches, mayDecide } from './reach.rules.js';
 
 // More would not fit in one append. The expiry saga ends the rest, and none can be sent meanwhile.
 const MAX_ENDED_AT_ONCE = 1_000;
@@ -21,6 +22,9 @@ const WITHDRAWALS_OF_AUTHORITY = new Set([
   'KeyRevoked',
   'MemberRemoved',
   'MemberRoleChanged',
+  'MemberClientsSet',
+  'AccountsAssigned',
+  'ClientDeleted',
   'PolicySet',
   'ToolTermsSet',
   'ToolsOffered',
@@ -74,6 +78,9 @@ export function lapse(
   if (keyId !== null && !state.access.keys.has(keyId)) {
     return cancel('key_revoked', 'The key that asked for it was revoked.');
   }
+  if (keyId !== null && !keyReaches(state, keyId, approval)) {
+    return cancel('key_out_of_reach', 'The key that asked for it may no longer make this change.');
+  }
   for (const { tool, proposal } of writesOf(approval)) {
     const { definition } = proposal;
     if (!definition) continue;
@@ -101,7 +108,7 @@ export function lapse(
     const message = 'One person approved it, and the policy now asks for two.';
     return cancel('second_approver_needed', message);
   }
-  if (approversOf(approval).every((id) => memberMay(state.access, id, 'decide'))) return undefined;
+  if (approversOf(approval).every((id) => mayDecide(state, id, approval))) return undefined;
   return cancel('approver_removed', 'The person who approved it may no longer approve.');
 }
 

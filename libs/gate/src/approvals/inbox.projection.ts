@@ -4,6 +4,7 @@ import { aftermathIdOf, withAftermath } from '../reversals/aftermath.rules.js';
 import { isReversalEvent } from '../reversals/reversal.events.js';
 import { isApprovalEvent } from './approval.events.js';
 import { type Approval, evolveApproval } from './approval.rules.js';
+import { everLanesOf } from './reach.rules.js';
 
 export const inboxProjection: Projection = {
   name: 'inbox',
@@ -33,6 +34,7 @@ export const inboxProjection: Projection = {
       revision: approval.revision,
       key_id: approval.keyId,
       lane: approval.proposal.lane,
+      lanes: everLanesOf(approval),
       status: approval.status,
       ended_revision: approval.result?.revision,
       ended_at_ms: approval.result?.atMs,
@@ -40,7 +42,7 @@ export const inboxProjection: Projection = {
     }));
     await sql.query(
       `INSERT INTO approvals
-       SELECT $1, id, revision, key_id, lane, status, ended_revision, ended_at_ms, approval
+       SELECT $1, id, revision, key_id, lane, status, ended_revision, ended_at_ms, approval, lanes
        FROM json_populate_recordset(NULL::approvals, $2)
        ON CONFLICT (tenant_id, id) DO UPDATE SET (status, ended_revision, ended_at_ms, approval) =
          (excluded.status, excluded.ended_revision, excluded.ended_at_ms, excluded.approval)`,

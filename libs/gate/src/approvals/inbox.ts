@@ -2,9 +2,26 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Database, newestFirst, pageOfRows } from '#libs/database';
 import type { Decided } from '#libs/event-store';
-import { Clock, notFound, type Page, pageFields, Refusal, toTimestamp } from '#libs/kernel';
+import {
+  clientFilterField,
+  type ClientLimit,
+  hasOwnTools,
+  holdsAccounts,
+  limitOf,
+  narrowed,
+} from '#libs/identity';
+import {
+  type Actor,
+  Clock,
+  notFound,
+  type Page,
+  pageFields,
+  Refusal,
+  toTimestamp,
+} from '#libs/kernel';
 import { Tenants } from '#libs/tenant';
 import type { Step, StepRow } from '../activity/steps.rules.js';
+import { limitParameters } from '../activity/within-limit.js';
 import { GateOptions } from '../gate.options.js';
 import type { GateState } from '../gate.state.js';
 import { ITEM_ID_ENDING } from '../plans/plan.rules.js';
@@ -12,6 +29,7 @@ import { type Approval, lanesOf, type Status, STATUSES } from './approval.rules.
 import { type ApprovalView, viewOf } from './approval.view.js';
 import { knownApproval } from './approvals.state.js';
 import { inboxProjection } from './inbox.projection.js';
+import { actorReaches, everLanesOf, keyReaches } from './reach.rules.js';
 import { NOT_OPEN } from './verdict.rules.js';
 
 const statusList = z
@@ -25,6 +43,7 @@ export const inboxQuerySchema = z.strictObject({
     .datetime({ offset: true })
     .optional()
     .describe('Leaves out those that ended before this time. Open ones stay.'),
+  clientId: clientFilterField,
   ...pageFields,
 });
 export type InboxQuery = z.infer<typeof inboxQuerySchema>;
@@ -32,11 +51,31 @@ export type InboxQuery = z.infer<typeof inboxQuerySchema>;
 export const countsSchema = z.object({ pending: z.int(), unknown: z.int() });
 export type Counts = z.infer<typeof countsSchema>;
 
-/** Whose approvals: a whole tenant's, or only one key's. */
+/** Whose approvals: one key's, those that an actor reaches, or with neither a whole tenant's. */
 interface Viewer {
   readonly tenantId: string;
   readonly keyId?: string;
+  readonly actor?: Actor;
 }
+
+const keyIdOf = ({ keyId, actor }: Viewer): string | undefined =>
+  actor?.type === 'key' ? actor.id : keyId;
+
+function sees(state: GateState, viewer: Viewer, approval: Approval): boolean {
+  const keyId = keyIdOf(viewer);
+  if (keyId !== undefined) return approval.keyId === keyId && keyReaches(state, keyId, approval);
+  return !viewer.actor || actorReaches(state, viewer.actor, approval);
+}
+
+function limitFor(state: GateState, viewer: Viewer): ClientLimit {
+  const keyId = keyIdOf(viewer);
+  const actor: Actor =
+    keyId === undefined ? (viewer.actor ?? { type: 'system' }) : { type: 'key', id: keyId };
+  return limitOf(state, actor);
+}
+
+const asLimit = (clientId?: string): ClientLimit =>
+  clientId === undefined ? undefined : [clientId];
 
 /** Reads approvals: from the tenant's state while it holds them, and then from the read model. */
 @Injectable()
@@ -50,10 +89,7 @@ export class Inbox {
 
   async load(viewer: Viewer, state: GateState, id: string): Promise<Approval | Refusal> {
     const approval = knownApproval(state.approvals, id) ?? (await this.stored(viewer.tenantId, id));
-    if (!approval || (viewer.keyId ?? approval.keyId) !== approval.keyId) {
-      return notFound('approval');
-    }
-    return approval;
+    return approval && sees(state, viewer, approval) ? approval : notFound('approval');
   }
 
   async find(viewer: Viewer, state: GateState, id: string): Promise<ApprovalView | Refusal> {
@@ -79,14 +115,25 @@ export class Inbox {
     return new Refusal(409, NOT_OPEN.code, `This approval has already ended: ${approval.status}.`);
   }
 
-  async list({ tenantId, keyId }: Viewer, query: InboxQuery): Promise<Page<ApprovalView>> {
+  /** A plan stands for its items, except to those who reach an item but not the whole plan. */
+  async list(viewer: Viewer, query: InboxQuery): Promise<Page<ApprovalView>> {
+    const [{ tenantId }, keyId] = [viewer, keyIdOf(viewer)];
     await this.tenants.caughtUp(inboxProjection, tenantId);
+    const state = await this.tenants.read(tenantId);
+    // The tenant's own tools are in no account, so `sees` alone sifts a key that has some.
+    const hasOwn = hasOwnTools(state.access.keys.get(keyId ?? '')?.scope ?? {});
+    const limit = hasOwn ? undefined : limitFor(state, viewer);
+    const [reached] = limitParameters(state, limit);
+    const [wanted] = limitParameters(state, narrowed(limit, asLimit(query.clientId)));
     const rows = await this.database.query<{ revision: string; approval: Approval }>(
-      `SELECT revision, approval FROM approvals
+      `SELECT revision, approval FROM approvals AS own
        WHERE tenant_id = $1 AND ($2::text IS NULL OR key_id = $2)
          AND ($3::text[] IS NULL OR status = ANY($3))
          AND (ended_at_ms IS NULL OR ended_at_ms >= $4) AND revision < $5
-         AND id !~ '${ITEM_ID_ENDING}'
+         AND ($7::text[] IS NULL OR lanes <@ $7) AND ($8::text[] IS NULL OR lanes && $8)
+         AND (id !~ '${ITEM_ID_ENDING}' OR $7::text[] IS NOT NULL AND NOT (
+           SELECT plan.lanes <@ $7 FROM approvals AS plan
+           WHERE plan.tenant_id = $1 AND plan.id = own.approval#>>'{origin,approvalId}'))
        ORDER BY revision DESC LIMIT $6`,
       [
         tenantId,
@@ -94,23 +141,36 @@ export class Inbox {
         query.status,
         query.since ? Date.parse(query.since) : 0,
         ...newestFirst(query),
+        reached,
+        wanted,
       ],
     );
-    const state = await this.tenants.read(tenantId);
-    return pageOfRows(rows, query, ({ approval }) =>
-      viewOf(state, approval, this.options.publicUrl, this.clock.nowMs()),
-    );
+    const { items, nextCursor } = pageOfRows(rows, query, ({ approval }) => approval);
+    const views = items
+      .filter((approval) => sees(state, viewer, approval))
+      .map((approval) => viewOf(state, approval, this.options.publicUrl, this.clock.nowMs()));
+    return { items: views, nextCursor };
   }
 
-  async counts(tenantId: string): Promise<Counts> {
-    const { open } = (await this.tenants.read(tenantId)).approvals;
-    const count = (wanted: Status): number =>
-      open.count(({ status, origin }) => status === wanted && origin?.kind !== 'plan');
+  async counts(viewer: Viewer, clientId?: string): Promise<Counts> {
+    const state = await this.tenants.read(viewer.tenantId);
+    const { open } = state.approvals;
+    const wanted = asLimit(clientId);
+    const isCounted = (approval: Approval): boolean => {
+      const plan = approval.origin?.kind === 'plan' && open.get(approval.origin.approvalId);
+      if (!sees(state, viewer, approval) || (plan && sees(state, viewer, plan))) return false;
+      return everLanesOf(approval).some((lane) => holdsAccounts(state, wanted, [lane]));
+    };
+    const count = (status: Status): number =>
+      open.count((approval) => approval.status === status && isCounted(approval));
     return { pending: count('pending'), unknown: count('unknown') };
   }
 
   /** Oldest first. */
-  async timeline(tenantId: string, id: string): Promise<Step[] | Refusal> {
+  async timeline(viewer: Viewer, id: string): Promise<Step[] | Refusal> {
+    const { tenantId } = viewer;
+    const found = await this.find(viewer, await this.tenants.read(tenantId), id);
+    if (found instanceof Refusal) return found;
     await this.tenants.caughtUp(inboxProjection, tenantId);
     const rows = await this.database.query<StepRow & Pick<Step, 'type'>>(
       `SELECT at_ms::float8, type, actor, facts FROM gate_steps

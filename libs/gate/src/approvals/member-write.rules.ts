@@ -3,6 +3,7 @@ import { type Actor, answer, type Decision, digestOf, refuse, SECOND_MS } from '
 import type { GateState } from '../gate.state.js';
 import { consentOf } from '../policy/two-approvers.rules.js';
 import type { ApprovalEvent, ApprovalRequest } from './approval.events.js';
+import { memberReaches, NO_LONGER_IN_REACH } from './reach.rules.js';
 import { whyBlocked } from './request.rules.js';
 
 export type MemberWrite = Pick<ApprovalRequest, 'tool' | 'args' | 'reason' | 'proposal'> & {
@@ -28,6 +29,7 @@ export const requestAndGrant = (
   nowMs: number,
 ): Decision<ApprovalEvent, string> =>
   asMember(state, actor, 'decide', (memberId): Decision<ApprovalEvent, string> => {
+    if (!memberReaches(state, memberId, write)) return refuse(NO_LONGER_IN_REACH);
     const blocked = whyBlocked(state, write.proposal);
     if (blocked) return refuse(blocked);
     const twin = twinOf(state, write);

@@ -33,6 +33,7 @@ import type {
 } from './approval.events.js';
 import { isWaiting } from './approval.rules.js';
 import { blockerOf } from './approvals.state.js';
+import { keyReaches, NO_LONGER_IN_REACH } from './reach.rules.js';
 import { findRepeat } from './repeats.rules.js';
 
 const MAX_PENDING_PER_KEY = 100;
@@ -139,6 +140,7 @@ export function requestApproval(
   // Comes before the preview's refusal: a twin that has already run leaves "nothing to change".
   if (typeof key === 'string') return answer(key, repeated(state, request, key));
   if (proposal instanceof Refusal) return refuse(proposal);
+  if (!keyReaches(state, key.keyId, { proposal })) return refuse(NO_LONGER_IN_REACH);
   const blocked = whyBlocked(state, proposal) ?? whyNoRoom(state.approvals.reverts, proposal);
   if (blocked) return refuse(blocked);
 

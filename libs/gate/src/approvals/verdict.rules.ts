@@ -16,6 +16,7 @@ import { consentOf, voterOn, whyTwo } from '../policy/two-approvers.rules.js';
 import type { ApprovalEvent, StoredProposal } from './approval.events.js';
 import { type Approval, isWaiting } from './approval.rules.js';
 import { ended, lapse, whyHeld } from './ending.rules.js';
+import { keyReaches, memberReaches } from './reach.rules.js';
 
 type Verdict = Decision<ApprovalEvent>;
 
@@ -72,7 +73,7 @@ const onOpen = (
 ): Verdict =>
   asMember(state, actor, 'decide', (memberId): Verdict => {
     const approval = state.approvals.open.get(approvalId);
-    if (!approval) return refuse(NOT_OPEN);
+    if (!approval || !memberReaches(state, memberId, approval)) return refuse(NOT_OPEN);
     // The saga may not have got to it yet.
     const lapsed = isWaiting(approval) && lapse(state, approval, nowMs);
     return lapsed ? refuse(NOT_OPEN, lapsed) : decide(approval, memberId);
@@ -163,7 +164,7 @@ export const settle = (
 /** The agent withdraws its own request. */
 export function cancel(state: GateState, keyId: string, approvalId: string): Verdict {
   const approval = state.approvals.open.get(approvalId);
-  if (approval?.keyId !== keyId) return refuse(NOT_OPEN);
+  if (approval?.keyId !== keyId || !keyReaches(state, keyId, approval)) return refuse(NOT_OPEN);
   const write = inHand(state, approval);
   if (!isWaiting(write)) return refuse(alreadyDecided(approval));
   const result = { code: 'cancelled_by_agent', message: 'The agent withdrew it.' };

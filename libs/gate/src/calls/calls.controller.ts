@@ -2,7 +2,7 @@ import { Controller, Get, Query } from '@nestjs/common';
 import { z } from 'zod';
 import { Database, newestFirst, pageOfRows } from '#libs/database';
 import { Endpoint } from '#libs/http';
-import { CurrentCaller } from '#libs/identity';
+import { CurrentCaller, limitOf } from '#libs/identity';
 import {
   type Page,
   type PageRequest,
@@ -11,6 +11,9 @@ import {
   toTimestamp,
 } from '#libs/kernel';
 import { type Caller, Tenants } from '#libs/tenant';
+import { searchFloor } from '../activity/search-floor.js';
+import { callWithin, limitParameters } from '../activity/within-limit.js';
+import { inboxProjection } from '../approvals/inbox.projection.js';
 import type { GateState } from '../gate.state.js';
 import { CALL_STATUSES, type CallRow, callsProjection } from './calls.projection.js';
 
@@ -38,20 +41,27 @@ export class CallsController {
   @Get()
   @Endpoint({
     access: 'view',
-    summary: 'List tool calls, newest first',
+    admitsLimited: true,
+    summary: 'List tool calls, newest first. A short page can have a next one',
     response: pageSchema(callSchema),
   })
   async list(
-    @CurrentCaller() { tenantId }: Caller,
+    @CurrentCaller() { tenantId, actor }: Caller,
     @Query({ schema: pageRequestSchema }) page: PageRequest,
   ): Promise<Page<z.infer<typeof callSchema>>> {
     await this.tenants.caughtUp(callsProjection, tenantId);
+    const state = await this.tenants.read(tenantId);
+    const limit = limitOf(state, actor);
+    if (limit) await this.tenants.caughtUp(inboxProjection, tenantId);
+    const [before, count] = newestFirst(page);
+    const floor = limit ? await searchFloor(this.database, tenantId, before) : 0;
     const rows = await this.database.query<{ revision: string; call: CallRow }>(
       `SELECT revision, to_json(call) AS call FROM tool_calls AS call
-       WHERE tenant_id = $1 AND revision < $2 ORDER BY revision DESC LIMIT $3`,
-      [tenantId, ...newestFirst(page)],
+       WHERE tenant_id = $1 AND revision < $2 AND revision >= $4 AND ${callWithin('$5', '$6')}
+       ORDER BY revision DESC LIMIT $3`,
+      [tenantId, before, count, floor, ...limitParameters(state, limit)],
     );
-    return pageOfRows(rows, page, ({ call }) => ({
+    const { items, nextCursor } = pageOfRows(rows, page, ({ call }) => ({
       id: call.id,
       keyId: call.key_id,
       tool: call.tool,
@@ -64,5 +74,6 @@ export class CallsController {
       startedAt: toTimestamp(call.started_at_ms),
       endedAt: call.ended_at_ms ? toTimestamp(call.ended_at_ms) : null,
     }));
+    return { items, nextCursor: nextCursor ?? (floor > 0 ? String(floor) : null) };
   }
 }

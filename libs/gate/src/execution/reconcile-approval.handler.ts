@@ -29,7 +29,8 @@ export class ReconcileApprovalHandler implements ICommandHandler<ReconcileApprov
     if (!approval?.claim || !wasSent(approval)) return;
     const claim = { approvalId, claimId: approval.claim.id };
     const tool = this.whitelist.find(approval, state);
-    const context = contextFor(tenantId, state, approval.keyId);
+    // What was sent is read back even if its key has lost the account since.
+    const context = { ...contextFor(tenantId, state, approval.keyId), scope: {} };
     const verified =
       tool && (await runTool(tool.name, () => tool.verify(whatWasSent(approval).plan, context)));
 

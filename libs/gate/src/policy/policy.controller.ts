@@ -22,7 +22,12 @@ export class PolicyController {
   ) {}
 
   @Get('policy')
-  @Endpoint({ access: 'view', summary: 'The policy in force', response: storedPolicySchema })
+  @Endpoint({
+    access: 'view',
+    admitsLimited: true,
+    summary: 'The policy in force',
+    response: storedPolicySchema,
+  })
   async policy(@CurrentCaller() { tenantId }: Caller): Promise<Policy> {
     return policyView((await this.tenants.read(tenantId)).policy);
   }
@@ -54,7 +59,12 @@ export class PolicyController {
   }
 
   @Get('freeze')
-  @Endpoint({ access: 'view', summary: 'Whether writes are frozen', response: freezeSchema })
+  @Endpoint({
+    access: 'view',
+    admitsLimited: true,
+    summary: 'Whether writes are frozen',
+    response: freezeSchema,
+  })
   async frozen(@CurrentCaller() { tenantId }: Caller): Promise<Freeze> {
     return { frozen: (await this.tenants.read(tenantId)).policy.isFrozen };
   }

@@ -2,6 +2,7 @@ import { memberMay } from '#libs/identity';
 import { type Sentence, toMicros } from '#libs/kernel';
 import type { ApprovalEvent } from '../approvals/approval.events.js';
 import type { Approval } from '../approvals/approval.rules.js';
+import { mayDecide } from '../approvals/reach.rules.js';
 import { say } from '../gate.sentences.js';
 import type { GateState } from '../gate.state.js';
 import { exposuresOf } from '../plans/net.rules.js';
@@ -28,8 +29,10 @@ export const hasTwoApprovers = ({ access }: GateState): boolean =>
   access.roles.count((_, id) => memberMay(access, id, 'decide')) >= 2;
 
 /** Whoever gave the first of two approvals, for as long as they may still give one. */
-export const voterOn = ({ access }: GateState, { voterId }: Approval): string | undefined =>
-  voterId !== undefined && memberMay(access, voterId, 'decide') ? voterId : undefined;
+export const voterOn = (state: GateState, approval: Approval): string | undefined =>
+  approval.voterId !== undefined && mayDecide(state, approval.voterId, approval)
+    ? approval.voterId
+    : undefined;
 
 /** What a member's approval comes to: a grant, or the first of two. `voterId` is someone else. */
 export function consentOf(

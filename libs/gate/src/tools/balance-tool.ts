@@ -1,6 +1,13 @@
 import { z } from 'zod';
+import { Refusal } from '#libs/kernel';
 import { balanceOf, type WithLedger } from '#libs/ledger';
 import type { ReadTool } from './tool.js';
+
+const SHARED = new Refusal(
+  403,
+  'beyond_clients',
+  'The balance pays for every client, and this key is limited to some. Do not retry.',
+);
 
 export const getBalance: ReadTool = {
   name: 'get_balance',
@@ -12,5 +19,6 @@ export const getBalance: ReadTool = {
   access: 'read',
   price: 'free',
   input: z.strictObject({}),
-  run: (_args, { state }) => Promise.resolve(balanceOf((state as WithLedger).ledger)),
+  run: (_args, { state, scope }) =>
+    Promise.resolve(scope.clientIds ? SHARED : balanceOf((state as WithLedger).ledger)),
 };

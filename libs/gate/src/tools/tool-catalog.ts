@@ -81,6 +81,7 @@ export class ToolCatalog {
   listFor(key: Key, state: GateState): ToolListing[] {
     const own = [...state.ownTools.byName.filter((terms) => isInScope(key.scope, terms)).keys()];
     return [...new Set([...this.byName.keys(), ...own.sort()])].flatMap((name) => {
+      if (key.scope.clientIds && name === getBalance.name) return [];
       const tool = this.find(name, state);
       return tool && mayCall(key, tool) ? [tool.listing] : [];
     });

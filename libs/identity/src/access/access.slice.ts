@@ -166,7 +166,7 @@ function evolve(state: AccessState, event: Recorded<AccessEvent>): AccessState {
 
 export const accessSlice: Slice<AccessState, AccessEvent> = {
   name: 'access',
-  version: 7,
+  version: 8,
   initialState: {
     tenantName: null,
     roles: Map(),

@@ -37,6 +37,16 @@ export const reachOf = (state: WithAccess, actor: Actor): Reach =>
 export const reaches = (reach: Reach, accountIds: readonly string[]): boolean =>
   reach === 'all' || (accountIds.length > 0 && accountIds.every((id) => reach.has(id)));
 
+/** As `reaches`, for one question: it builds no set. */
+export const holdsAccounts = (
+  { access }: WithAccess,
+  limit: ClientLimit,
+  accountIds: readonly string[],
+): boolean =>
+  !limit ||
+  (accountIds.length > 0 &&
+    accountIds.every((id) => limit.includes(access.clients.clientByAccount.get(id, ''))));
+
 /** What both allow: a limit, and a filter that was asked for. */
 export const narrowed = (limit: ClientLimit, to: ClientLimit): ClientLimit =>
   limit && to ? limit.filter((id) => to.includes(id)) : (limit ?? to);

@@ -31,6 +31,7 @@ export class DecisionTokensController {
   @Get()
   @Endpoint({
     access: 'decide',
+    admitsLimited: true,
     summary: "List your decision tokens, or as an admin everyone's",
     response: listSchema,
   })
@@ -49,6 +50,7 @@ export class DecisionTokensController {
   @Post()
   @Endpoint({
     access: 'decide',
+    admitsLimited: true,
     summary: 'Create a token that reads, approves and rejects approvals as you',
     response: createdSchema,
     status: 201,
@@ -61,7 +63,7 @@ export class DecisionTokensController {
   }
 
   @Delete(':id')
-  @Endpoint({ access: 'decide', summary: 'Revoke a decision token' })
+  @Endpoint({ access: 'decide', admitsLimited: true, summary: 'Revoke a decision token' })
   revoke(
     @CurrentCaller() caller: Caller,
     @Param('id', { schema: idSchema }) id: string,

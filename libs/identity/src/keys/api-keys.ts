@@ -8,6 +8,7 @@ import type { KeyScope, KeyTerms } from '../access/access.events.js';
 import type { Key, WithAccess } from '../access/access.slice.js';
 import { BEYOND_CLIENTS, INVALID_KEY, usableKey } from '../access/authority.rules.js';
 import { limitOf, reaches, reachOfClients } from '../clients/reach.rules.js';
+import { hasOwnTools } from '../clients/visibility.rules.js';
 import { ScopeDirectory } from '../identity.options.js';
 import { Tokens, type TokenSubject } from '../tokens.js';
 import { createKey, revokeKey, surrenderKey } from './key.rules.js';
@@ -96,7 +97,7 @@ export class ApiKeys {
     { platforms, accountIds, upstreamIds, tools }: KeyScope,
   ): Refusal | undefined {
     const limit = limitOf(state, actor);
-    if (limit && (upstreamIds?.length || tools)) return BEYOND_CLIENTS;
+    if (limit && hasOwnTools({ upstreamIds, tools })) return BEYOND_CLIENTS;
     const [upstreams, ownTools] = [this.scopes.upstreamIds(state), this.scopes.ownTools(state)];
     const upstream = upstreamIds?.find((id) => !upstreams.has(id));
     if (upstream !== undefined)

@@ -12,6 +12,7 @@ import type { Key, WithAccess } from '../access/access.slice.js';
 import { asMember, BEYOND_CLIENTS, lacking } from '../access/authority.rules.js';
 import { unknownClient } from '../clients/client.rules.js';
 import { limitOf } from '../clients/reach.rules.js';
+import { hasOwnTools, seesKey } from '../clients/visibility.rules.js';
 
 const MAX_KEYS = 1_000;
 
@@ -30,10 +31,10 @@ export const createKey = (
       return refuse(new Refusal(409, 'too_many_keys', message));
     }
     const limit = limitOf(state, actor);
-    const { clientIds = limit, upstreamIds, tools } = terms.scope;
+    const { clientIds = limit } = terms.scope;
     const unknown = unknownClient(state, clientIds, limit);
     if (unknown) return refuse(unknown);
-    if (limit && (upstreamIds?.length || tools)) return refuse(BEYOND_CLIENTS);
+    if (limit && hasOwnTools(terms.scope)) return refuse(BEYOND_CLIENTS);
     const scope = { ...terms.scope, ...(clientIds && { clientIds }) };
     return accept({ type: 'KeyCreated', data: { ...terms, scope, memberId } });
   });
@@ -47,7 +48,7 @@ const changeKey = (
 ): Decision<AccessEvent> =>
   asMember<AccessEvent, undefined>(state, actor, 'own_keys', (memberId) => {
     const key = state.access.keys.get(keyId);
-    if (!key) return refuse(notFound('key'));
+    if (!key || !seesKey(state, actor, key)) return refuse(notFound('key'));
     const refusal = key.memberId === memberId ? undefined : lacking(state, actor, 'manage_keys');
     return refusal ? refuse(refusal) : accept(change(key));
   });

@@ -14,6 +14,7 @@ import { type Caller, Tenants } from '#libs/tenant';
 import { CurrentCaller } from '../access/access.guard.js';
 import type { Key, WithAccess } from '../access/access.slice.js';
 import { clientLimitSchema } from '../clients/client.schema.js';
+import { visibleKeys } from '../clients/visibility.rules.js';
 import { ApiKeys } from './api-keys.js';
 import { keyClientSchema, keyTermsOf, newKeySchema } from './key-terms.js';
 
@@ -62,6 +63,7 @@ export class KeysController {
   @Post()
   @Endpoint({
     access: 'own_keys',
+    admitsLimited: true,
     summary: 'Create an API key',
     response: createdKeySchema,
     status: 201,
@@ -75,20 +77,28 @@ export class KeysController {
   }
 
   @Get()
-  @Endpoint({ access: 'view', summary: 'List unrevoked keys', response: pageSchema(keySchema) })
+  @Endpoint({
+    access: 'view',
+    admitsLimited: true,
+    summary: 'List unrevoked keys',
+    response: pageSchema(keySchema),
+  })
   async list(
-    @CurrentCaller() { tenantId }: Caller,
+    @CurrentCaller() { tenantId, actor }: Caller,
     @Query({ schema: pageRequestSchema }) page: PageRequest,
   ): Promise<Page<KeyView>> {
-    const { keys } = (await this.tenants.read(tenantId)).access;
-    const oldestFirst = [...keys.values()].toSorted(
+    const oldestFirst = visibleKeys(await this.tenants.read(tenantId), actor).toSorted(
       (a, b) => a.createdAtMs - b.createdAtMs || a.keyId.localeCompare(b.keyId),
     );
     return pageOf(oldestFirst.map(viewOf), page);
   }
 
   @Delete(':id')
-  @Endpoint({ access: 'own_keys', summary: 'Revoke a key and cancel its waiting approvals' })
+  @Endpoint({
+    access: 'own_keys',
+    admitsLimited: true,
+    summary: 'Revoke a key and cancel its waiting approvals',
+  })
   revoke(
     @CurrentCaller() caller: Caller,
     @Param('id', { schema: idSchema }) keyId: string,

@@ -15,6 +15,7 @@ import { CurrentCaller } from '../access/access.guard.js';
 import type { WithAccess } from '../access/access.slice.js';
 import { GRANTABLE_ROLES, ROLES } from '../access/roles.rules.js';
 import { clientIdsSchema, clientLimitSchema } from '../clients/client.schema.js';
+import { visibleMembers } from '../clients/visibility.rules.js';
 import { ScopeDirectory } from '../identity.options.js';
 import { Logins } from '../login/logins.js';
 import { Tokens } from '../tokens.js';
@@ -55,18 +56,25 @@ export class MembersController {
   ) {}
 
   @Get()
-  @Endpoint({ access: 'view', summary: 'List members', response: pageSchema(memberSchema) })
+  @Endpoint({
+    access: 'view',
+    admitsLimited: true,
+    summary: 'List members',
+    response: pageSchema(memberSchema),
+  })
   async list(
-    @CurrentCaller() { tenantId }: Caller,
+    @CurrentCaller() { tenantId, actor }: Caller,
     @Query({ schema: pageRequestSchema }) page: PageRequest,
   ): Promise<Page<z.infer<typeof memberSchema>>> {
-    const { roles, secondFactors, memberClients } = (await this.tenants.read(tenantId)).access;
+    const state = await this.tenants.read(tenantId);
+    const { roles, secondFactors } = state.access;
+    const visible = visibleMembers(state, actor);
     const emails = await new Logins(this.database).emailsByMember(tenantId);
-    const members = [...roles].map(([id, role]) => ({
+    const members = [...roles.filter((_, id) => visible.has(id))].map(([id, role]) => ({
       id,
       email: emails.get(id) ?? null,
       role,
-      clientIds: memberClients.get(id, null),
+      clientIds: visible.get(id) ?? null,
       hasSecondFactor: secondFactors.has(id),
     }));
     members.sort((a, b) => (a.email ?? a.id).localeCompare(b.email ?? b.id));

@@ -1,7 +1,7 @@
 import { Body, Controller, Get, Post } from '@nestjs/common';
 import { z } from 'zod';
 import { Database } from '#libs/database';
-import type { GateState } from '#libs/gate';
+import { actorReaches, type GateState } from '#libs/gate';
 import { Endpoint, idSchema } from '#libs/http';
 import { CurrentCaller, Logins, ROLES } from '#libs/identity';
 import { toTimestamp } from '#libs/kernel';
@@ -44,15 +44,22 @@ export class RestoreController {
   ) {}
 
   @Get()
-  @Endpoint({ access: 'view', summary: 'The last restore from a backup', response: restoreSchema })
-  async last(@CurrentCaller() { tenantId }: Caller): Promise<z.infer<typeof restoreSchema>> {
-    const { access, approvals } = await this.tenants.read(tenantId);
-    const { restore } = access;
+  @Endpoint({
+    access: 'view',
+    admitsLimited: true,
+    summary: 'The last restore from a backup',
+    response: restoreSchema,
+  })
+  async last(@CurrentCaller() { tenantId, actor }: Caller): Promise<z.infer<typeof restoreSchema>> {
+    const state = await this.tenants.read(tenantId);
+    const { restore } = state.access;
     return {
       awaitsReview: restore?.reviewedAtMs === null,
       restoredAt: restore ? toTimestamp(restore.atMs) : null,
       backupTakenAt: restore?.backupAtMs ? toTimestamp(restore.backupAtMs) : null,
-      unknownApprovals: approvals.open.count(({ status }) => status === 'unknown'),
+      unknownApprovals: state.approvals.open.count(
+        (approval) => approval.status === 'unknown' && actorReaches(state, actor, approval),
+      ),
     };
   }
 
