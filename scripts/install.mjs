@@ -2,9 +2,10 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { runTool } from './project.mjs';
 
-// --include=dev holds under NODE_ENV=production, and --loglevel under `npm run --silent`.
+// npm hands its own options down to scripts, such as those of `npm install -g` or `npm run --silent`.
 const NPM_OPTIONS = [
   '--include=dev',
+  '--global=false',
   '--ignore-scripts',
   '--no-audit',
   '--no-fund',
