@@ -1,5 +1,5 @@
 // What every side serves and is asked to do.
-export const TOOL_COUNT = 26;
+export const TOOL_COUNT = 29;
 export const READ_TOOL = 'noop_read';
 export const WRITE_TOOL = 'noop_write';
 export const MCP_CONNECTIONS = 64;

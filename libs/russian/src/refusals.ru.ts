@@ -118,6 +118,7 @@ export const REFUSALS: Record<string, string> = {
   amount_off_unit: 'Площадка не принимает сумму с такой точностью. {english}',
   group_required: 'Бюджеты заданы в группах, поэтому нужно указать группу.',
   duplicate_bid: 'Одна и та же ставка указана дважды.',
+  invalid_phrase: 'Площадка не примет такую минус-фразу. {english}',
   duplicate_ad: 'Такое объявление уже есть.',
   change_not_supported: 'Такое изменение здесь невозможно. {english}',
   invalid_range: 'Проверьте период. {english}',

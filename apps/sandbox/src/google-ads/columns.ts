@@ -3,6 +3,7 @@ import {
   type AtCampaign,
   type AtGroup,
   type AtKeyword,
+  type AtNegative,
   type Campaign,
   campaignsOn,
   resourceName,
@@ -91,6 +92,17 @@ export const keywordColumns: Columns<AtKeyword> = {
     if (campaign.strategy !== 'MANUAL_CPC') return 'CAMPAIGN_BIDDING_STRATEGY';
     return keyword.bidMicros ? 'AD_GROUP_CRITERION' : 'AD_GROUP';
   },
+};
+
+export const negativeColumns: Columns<AtNegative> = {
+  ...campaignColumns,
+  'campaign_criterion.resource_name': ({ customer, campaign, keyword }) =>
+    resourceName(customer, 'campaignCriteria', campaign.id, keyword.id),
+  'campaign_criterion.type': () => 'KEYWORD',
+  'campaign_criterion.status': ({ keyword }) => keyword.status,
+  'campaign_criterion.negative': ({ keyword }) => keyword.negative,
+  'campaign_criterion.keyword.text': ({ keyword }) => keyword.text,
+  'campaign_criterion.keyword.match_type': ({ keyword }) => keyword.matchType,
 };
 
 export const adColumns: Columns<AtAd> = {

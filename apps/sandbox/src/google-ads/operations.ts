@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { createAd, newAdSchema, updateAd } from './ads.js';
 import { Failure, invalid } from './failure.js';
+import { createNegative, newNegativeSchema, removeNegative } from './negatives.js';
 import {
   type CheckedUpdate,
   setStatus,
@@ -17,12 +18,14 @@ import {
   type Customer,
   groupsOf,
   keywordsOf,
+  negativesOf,
   resourceName,
 } from './world.js';
 
 export const COLLECTIONS = [
   'campaigns',
   'campaignBudgets',
+  'campaignCriteria',
   'adGroups',
   'adGroupCriteria',
   'adGroupAds',
@@ -37,7 +40,7 @@ const int64Schema = z
 const targetCpaSchema = z.strictObject({ targetCpaMicros: int64Schema }).optional();
 
 export const operationSchema = z.strictObject({
-  create: newAdSchema.optional(),
+  create: z.union([newAdSchema, newNegativeSchema]).optional(),
   update: z
     .strictObject({
       resourceName: z.string().default(''),
@@ -107,20 +110,41 @@ export function operationChecker(
     at.keyword.id,
   ]);
   const ad = finder(customer, 'adGroupAds', adsOf, (at) => [at.group.id, at.ad.id]);
+  const negative = finder(customer, 'campaignCriteria', negativesOf, (at) => [at.campaign.id, at.keyword.id]);
   const updaters: Record<Collection, (name: string, update: Update) => CheckedUpdate> = {
     campaigns: (name, update) => updateCampaign(campaign(name), update),
     campaignBudgets: (name, update) => updateBudget(budget(name), update),
+    campaignCriteria: () => {
+      throw new Failure(400, 'The sandbox updates no campaign criterion.');
+    },
     adGroups: (name, update) => updateGroup(group(name), update),
     adGroupCriteria: (name, update) => updateKeyword(keyword(name), update),
     adGroupAds: (name, update) => updateAd(ad(name), update),
   };
 
+  function checkRemoval(collection: Collection, name: string): CheckedUpdate {
+    if (collection === 'campaigns') return setStatus(campaign(name).campaign, 'REMOVED');
+    if (collection === 'campaignCriteria') {
+      const at = negative(name);
+      return removeNegative(at.campaign.negatives, at.keyword);
+    }
+    const at = collection === 'adGroupCriteria' && keyword(name);
+    if (at && at.keyword.negative) return removeNegative(at.group.keywords, at.keyword);
+    throw new Failure(400, 'The sandbox removes only campaigns and negative keywords.');
+  }
+
   return (collection, { create, update, updateMask, remove }) => {
     if (updateMask && (create || remove !== undefined)) {
       throw invalid('fieldMaskError', 'FIELD_MASK_NOT_ALLOWED', 'Only an update takes a mask.');
     }
+    if (create && 'keyword' in create) {
+      const ofGroup = collection === 'adGroupCriteria' && group(create.adGroup ?? '').group;
+      const owner = ofGroup || campaign(create.campaign ?? '').campaign;
+      const checked = createNegative(customer, 'keywords' in owner ? owner.keywords : owner.negatives, create);
+      return { ...checked, resourceName: resourceName(customer, collection, owner.id, checked.targetId) };
+    }
     if (create) {
-      if (collection !== 'adGroupAds') throw new Failure(400, 'The sandbox creates only ads.');
+      if (collection !== 'adGroupAds') throw new Failure(400, 'The sandbox creates only ads and negative keywords.');
       const at = group(create.adGroup);
       const checked = createAd(at, create);
       return {
@@ -129,8 +153,7 @@ export function operationChecker(
       };
     }
     if (remove !== undefined) {
-      if (collection !== 'campaigns') throw new Failure(400, 'The sandbox removes only campaigns.');
-      return { ...setStatus(campaign(remove).campaign, 'REMOVED'), resourceName: remove };
+      return { ...checkRemoval(collection, remove), resourceName: remove };
     }
     if (!update) throw invalid('requestError', 'OPERATION_REQUIRED', 'The operation is empty.');
     if (!updateMask) {

@@ -51,7 +51,7 @@ interface ReportRequest {
   readonly pageRows: number;
 }
 
-function checkReport(customer: Customer, { fields, conditions, orderings, limit }: Query): void {
+function checkReport(customer: Customer, { resource, fields, conditions, orderings, limit }: Query): void {
   if (customer.clients.length > 0) {
     throw queryError('REQUESTED_METRICS_FOR_MANAGER', 'A manager account has no metrics.');
   }
@@ -62,7 +62,8 @@ function checkReport(customer: Customer, { fields, conditions, orderings, limit 
     );
   }
   const hasOtherFilter = conditions.some(({ field }) => field !== DATE && isReportField(field));
-  if (!fields.includes(DATE) || hasOtherFilter || orderings.length > 0 || limit) {
+  const isByDay = fields.includes(DATE) || resource.endsWith('search_term_view');
+  if (!isByDay || hasOtherFilter || orderings.length > 0 || limit) {
     throw new Failure(
       400,
       'The sandbox gives metrics by day only: unsorted, unfiltered and whole.',
@@ -97,9 +98,9 @@ const noTotals = (): Totals => ({
   signUps: 0,
 });
 
-function totalsOn({ traffic }: Row, day: number, today: Today, isTracked: boolean): Totals {
-  const totals = noTotals();
-  if (!traffic || today.day - day < (traffic.idleDays ?? 0)) return totals;
+function addDay(totals: Totals, { traffic }: Row, day: number, today: Today, isTracked: boolean): void {
+  if (!traffic || today.day - day < (traffic.idleDays ?? 0)) return;
+  if (day >= (traffic.blockedFrom ?? Infinity)) return;
   for (const profile of traffic.profiles) {
     const part = trafficOn(profile, day, today);
     if (!part) continue;
@@ -111,7 +112,6 @@ function totalsOn({ traffic }: Row, day: number, today: Today, isTracked: boolea
     totals.revenueCents += part.revenueCents;
     totals.signUps += Math.floor(part.clicks / CLICKS_PER_SIGN_UP);
   }
-  return totals;
 }
 
 /** One page of the grid of rows, days and conversion actions. Only that page is computed. */
@@ -125,7 +125,11 @@ export function reportPage({
 }: ReportRequest): Page {
   checkReport(customer, query);
   const today = todayIn(customer.timeZone);
-  const dates = datesOf(query, today);
+  const days = datesOf(query, today);
+  // Without the date, one row sums up the whole range.
+  const dates: { days: number[]; date?: string }[] = query.fields.includes(DATE)
+    ? days.map(({ day, date }) => ({ days: [day], date }))
+    : [{ days: days.map(({ day }) => day) }];
   const actions = query.fields.includes(ACTION) ? customer.conversionActions : [undefined];
   const isTracked = customer.conversionActions.length > 0;
   const selected = Object.entries(METRICS)
@@ -140,7 +144,8 @@ export function reportPage({
     const when = dates[Math.floor(cell / actions.length) % dates.length];
     const action = actions[cell % actions.length];
     if (!row || !when) break;
-    let totals = totalsOn(row, when.day, today, isTracked);
+    let totals = noTotals();
+    for (const day of when.days) addDay(totals, row, day, today, isTracked);
     if (action?.isPrimary) totals.signUps = 0;
     else if (action) totals = { ...noTotals(), signUps: totals.signUps };
     const metrics: Record<string, string | number> = {};
@@ -150,7 +155,7 @@ export function reportPage({
       const isZero = value === 0 || value === '0';
       isIdle &&= isZero;
       // Google leaves out some zeros and not others.
-      if (!isZero || when.day % 2 === 0) metrics[name] = value;
+      if (!isZero || (when.days[0] ?? 0) % 2 === 0) metrics[name] = value;
     }
     if (isIdle) continue;
     if (results.length === pageRows) return { results, next: cell };

@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
-import type { TrafficProfile } from '../traffic.js';
+import { SEEDED_NEGATIVE_AGE_DAYS } from '../search-terms.js';
+import { todayIn, type TrafficProfile } from '../traffic.js';
 import type { Budget, Campaign, Currency, Customer, Group, Keyword } from './world.js';
 
 const UNIT_MICROS = 1_000_000n;
@@ -43,6 +44,7 @@ export class Seeder {
   private readonly prefix: bigint;
   private readonly ids: Customer['ids'];
   private readonly negativeId: bigint;
+  private readonly negativeDay = todayIn('UTC').day - SEEDED_NEGATIVE_AGE_DAYS;
   private customerCount = 0n;
 
   constructor(user: string) {
@@ -88,6 +90,7 @@ export class Seeder {
       channel,
       strategy: 'MANUAL_CPC',
       paymentMode: 'CLICKS',
+      negatives: [],
       groups: products.map((product) => this.group(product, bidMicros, profile, longTail)),
       traffic: channel === 'SEARCH' ? undefined : seeded(id, profile),
       ...rest,
@@ -118,7 +121,7 @@ export class Seeder {
       keywords: [
         ...served.map((keyword) => ({ ...keyword, traffic: seeded(keyword.id, profile) })),
         // A criterion id names a text, not a place, so the negative keyword's repeats in every group.
-        { ...idle('free', 'BROAD'), id: this.negativeId, negative: true },
+        { ...idle('free', 'BROAD'), id: this.negativeId, negative: true, sinceDay: this.negativeDay },
         ...Array.from({ length: longTail }, (_, at) =>
           idle(`${term} ${at + 1}`, 'EXACT', bidMicros),
         ),

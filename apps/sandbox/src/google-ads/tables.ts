@@ -6,8 +6,10 @@ import {
   type Columns,
   groupColumns,
   keywordColumns,
+  negativeColumns,
   type Value,
 } from './columns.js';
+import { type Term, termsIn } from './negatives.js';
 import {
   adsOf,
   type AtCampaign,
@@ -15,15 +17,17 @@ import {
   campaignsOf,
   type ConversionAction,
   type Customer,
+  type Group,
   groupsOf,
   keywordsOf,
+  negativesOf,
   resourceName,
 } from './world.js';
 
 export interface Row {
   read(field: string): Value;
   /** What its metrics are the sum of. */
-  readonly traffic?: { readonly profiles: readonly TrafficProfile[]; readonly idleDays?: number };
+  readonly traffic?: { readonly profiles: readonly TrafficProfile[]; readonly idleDays?: number; readonly blockedFrom?: number };
 }
 
 export interface Table {
@@ -54,6 +58,22 @@ const trafficIn = ({ campaign }: AtCampaign, parts: readonly Served[]): Row['tra
   profiles: parts.flatMap(({ traffic }) => traffic ?? []),
   idleDays: campaign.idleDays,
 });
+
+/** `view` is such as `search_term_view`. */
+function termTable<At extends AtCampaign>(
+  view: string,
+  places: (customer: Customer) => (At & { readonly group?: Group })[],
+  columns: Columns<At>,
+): Table {
+  return table<At & { readonly term: Term }>(
+    (customer) => places(customer).flatMap((at) => termsIn(at, at.group).map((term) => ({ ...at, term }))),
+    { ...columns, [`${view}.search_term`]: ({ term }) => term.query },
+    (at) => ({ profiles: [at.term.traffic], idleDays: at.campaign.idleDays, blockedFrom: at.term.blockedFrom }),
+  );
+}
+
+const performanceMaxOf = (customer: Customer): AtCampaign[] =>
+  campaignsOf(customer).filter(({ campaign }) => campaign.channel === 'PERFORMANCE_MAX');
 
 const clientColumns: Columns<{ readonly customer: Customer; readonly client: Customer }> = {
   'customer_client.resource_name': ({ customer, client }) =>
@@ -128,6 +148,9 @@ export const TABLES: ReadonlyMap<string, Table> = new Map(
       },
       (at) => trafficIn(at, [at.keyword]),
     ),
+    campaign_criterion: table(negativesOf, negativeColumns),
+    search_term_view: termTable('search_term_view', groupsOf, groupColumns),
+    campaign_search_term_view: termTable('campaign_search_term_view', performanceMaxOf, campaignColumns),
     ad_group_ad: table(adsOf, adColumns),
     currency_constant: table(() => Object.entries(BILLABLE_UNIT_MICROS), currencyColumns),
   }),

@@ -14,6 +14,8 @@ export interface Keyword {
   readonly text: string;
   readonly matchType: 'EXACT' | 'PHRASE' | 'BROAD';
   readonly negative: boolean;
+  /** The day on which a negative one was added. */
+  readonly sinceDay?: number;
   /** Google reports "no bid of its own" both as an absent field and as zero. */
   bidMicros?: bigint;
   status: Status;
@@ -32,7 +34,7 @@ export interface Ad {
 export interface Group {
   readonly id: bigint;
   readonly name: string;
-  readonly keywords: readonly Keyword[];
+  readonly keywords: Keyword[];
   readonly ads: Ad[];
   readonly targetCpaMicros?: bigint;
   bidMicros: bigint;
@@ -50,6 +52,7 @@ export interface Campaign {
   readonly paymentMode: 'CLICKS' | 'CONVERSIONS';
   readonly budget: Budget;
   readonly groups: readonly Group[];
+  readonly negatives: Keyword[];
   /** What does not come from keywords. */
   readonly traffic?: TrafficProfile;
   /** How many days it has had no traffic. */
@@ -127,3 +130,8 @@ export const keywordsOf = (customer: Customer): AtKeyword[] =>
 
 export const adsOf = (customer: Customer): AtAd[] =>
   groupsOf(customer).flatMap((at) => at.group.ads.map((ad) => ({ ...at, ad })));
+
+export type AtNegative = AtCampaign & { readonly keyword: Keyword };
+
+export const negativesOf = (customer: Customer): AtNegative[] =>
+  campaignsOf(customer).flatMap((at) => at.campaign.negatives.map((keyword) => ({ ...at, keyword })));

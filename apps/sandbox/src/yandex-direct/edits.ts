@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { negativesField, replaceNegatives } from './negatives.js';
 import {
   type Code,
   eachItem,
@@ -24,6 +25,7 @@ import {
   type Ad,
   type Campaign,
   type Group,
+  groupsIn,
   type Keyword,
   LIMITS,
   listed,
@@ -114,7 +116,7 @@ const partStates = (['keywords', 'ads'] as const).flatMap((service) =>
 );
 
 const updateSchema = z.strictObject({
-  Campaigns: z.array(z.strictObject({ Id: longField, ...strategyEditShape })).min(1),
+  Campaigns: z.array(z.strictObject({ Id: longField, NegativeKeywords: negativesField.optional(), ...strategyEditShape })).min(1),
 });
 
 const updateCampaigns: Method = {
@@ -125,9 +127,14 @@ const updateCampaigns: Method = {
     const UpdateResults = eachItem(
       parseParams(updateSchema, call.params).Campaigns,
       10,
-      ({ Id, ...wrappers }) => {
+      ({ Id, NegativeKeywords, ...wrappers }) => {
         const campaign = find(Id);
         requireUnarchived(campaign);
+        if (NegativeKeywords !== undefined) {
+          campaign.negatives = replaceNegatives(campaign.negatives, NegativeKeywords, 20_000);
+          noteWrite(call, 'campaigns', 'set_negatives', Id);
+          if (Object.keys(wrappers).length === 0) return { Id };
+        }
         const [[wrapper, edit] = [], ...others] = Object.entries(wrappers);
         if (!edit || others.length > 0 || wrapper !== WRAPPERS[typeOf(campaign, call.version)]) {
           throw new Failure(4000, "The parameters do not fit the campaign's type.");
@@ -141,6 +148,27 @@ const updateCampaigns: Method = {
         return { Id };
       },
     );
+    return { UpdateResults };
+  },
+};
+
+const groupUpdateSchema = z.strictObject({
+  AdGroups: z.array(z.strictObject({ Id: longField, NegativeKeywords: negativesField })).min(1),
+});
+
+const updateGroups: Method = {
+  points: [20, 20],
+  effect: 'write',
+  run(call) {
+    const find = finder(groupsIn(listed([call.client])), ({ group }) => group.id);
+    const { AdGroups } = parseParams(groupUpdateSchema, call.params);
+    const UpdateResults = eachItem(AdGroups, MAX_IDS, ({ Id, NegativeKeywords }) => {
+      const { campaign, group } = find(Id);
+      requireUnarchived(campaign);
+      group.negatives = replaceNegatives(group.negatives, NegativeKeywords, 4_096);
+      noteWrite(call, 'adgroups', 'set_negatives', Id);
+      return { Id };
+    });
     return { UpdateResults };
   },
 };
@@ -206,5 +234,6 @@ const setBids: Method = {
 export const EDITS: Readonly<Record<string, Method>> = {
   ...Object.fromEntries([...campaignStates, ...partStates]),
   'campaigns.update': updateCampaigns,
+  'adgroups.update': updateGroups,
   'keywordbids.set': setBids,
 };

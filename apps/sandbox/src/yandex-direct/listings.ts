@@ -105,7 +105,7 @@ export const LISTINGS: Readonly<Record<string, Method>> = {
     resultKey: 'Campaigns',
     points: [10, 1],
     fields: {
-      '': 'Id Name Type State Status StatusPayment StatusClarification Currency TimeZone Funds',
+      '': 'Id Name Type State Status StatusPayment StatusClarification Currency TimeZone Funds NegativeKeywords',
       UnifiedCampaign: STRATEGY_FIELDS,
       TextCampaign: STRATEGY_FIELDS,
     },
@@ -124,7 +124,7 @@ export const LISTINGS: Readonly<Record<string, Method>> = {
   'adgroups.get': get({
     resultKey: 'AdGroups',
     points: [15, 1],
-    fields: { '': 'Id CampaignId Name Type Status ServingStatus RegionIds' },
+    fields: { '': 'Id CampaignId Name Type Status ServingStatus RegionIds NegativeKeywords' },
     criteria: IN_CAMPAIGN,
     needsIds: true,
     views: ({ client }) => groupsIn(listed([client])).map(groupView),

@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import { searchTermsOf } from '../search-terms.js';
 import { dateOf, dayOf, HISTORY_DAYS, type Today, type Traffic, trafficOn } from '../traffic.js';
+import { blockedFrom } from './negatives.js';
 import { Failure, flagField } from './protocol.js';
-import { type Campaign, type Client, groupsIn, type Keyword, partsIn } from './world.js';
+import { AUTOTARGETING, type Campaign, type Client, groupsIn, type Keyword, partsIn } from './world.js';
 
 const VAT_FACTOR = 1.22;
 /** The Metrica goals, with each one's share of the conversions. Only orders bring revenue. */
@@ -10,7 +12,10 @@ const GOALS: Readonly<Record<string, { share: number; hasRevenue: boolean }>> = 
   20003: { share: 0.25, hasRevenue: false },
 };
 const ID_FIELDS = ['CampaignId', 'AdGroupId', 'CriterionId'] as const;
+export const QUERY_REPORT = 'SEARCH_QUERY_PERFORMANCE_REPORT';
+const QUERY_FIELDS = ['Query', 'Criterion'] as const;
 const DEPTHS = {
+  [QUERY_REPORT]: 2,
   CAMPAIGN_PERFORMANCE_REPORT: 1,
   ADGROUP_PERFORMANCE_REPORT: 2,
   CRITERIA_PERFORMANCE_REPORT: 3,
@@ -33,7 +38,7 @@ export const definitionSchema = z.strictObject({
   Goals: z.array(z.string().regex(/^\d+$/)).min(1).max(10).optional(),
   AttributionModels: z.array(z.enum(['LC', 'FCCD', 'LSCCD', 'AUTO'])).optional(),
   FieldNames: z.array(
-    z.enum(['Date', ...ID_FIELDS, 'Impressions', 'Clicks', 'Cost', 'Conversions', 'Revenue']),
+    z.enum(['Date', ...ID_FIELDS, ...QUERY_FIELDS, 'Impressions', 'Clicks', 'Cost', 'Conversions', 'Revenue']),
   ),
   ReportName: z.string().min(1),
   ReportType: z.enum(Object.keys(DEPTHS) as (keyof typeof DEPTHS)[]),
@@ -48,7 +53,8 @@ export type Definition = z.infer<typeof definitionSchema>;
 interface Subject {
   readonly campaign: Campaign;
   readonly ids: readonly string[];
-  readonly keywords: readonly Keyword[];
+  readonly keywords: readonly Pick<Keyword, 'traffic'>[];
+  readonly term?: Record<(typeof QUERY_FIELDS)[number], string> & { readonly blockedFrom: number };
 }
 
 interface Column {
@@ -66,14 +72,32 @@ export function checkDefinition({
   if (AttributionModels && !Goals) throw new Failure(4000, 'AttributionModels needs Goals.');
   if (SelectionCriteria.DateFrom > SelectionCriteria.DateTo)
     throw new Failure(4001, 'DateFrom is after DateTo.');
-  const needed = ['Date', ...ID_FIELDS.slice(0, DEPTHS[ReportType])];
+  const needed = [...(ReportType === QUERY_REPORT ? QUERY_FIELDS : ['Date']), ...ID_FIELDS.slice(0, DEPTHS[ReportType])];
   if (
-    (['Date', ...ID_FIELDS] as const).some(
+    (['Date', ...ID_FIELDS, ...QUERY_FIELDS] as const).some(
       (field) => FieldNames.includes(field) !== needed.includes(field),
     )
   ) {
     throw new Failure(4000, `The sandbox groups a ${ReportType} by ${needed.join(', ')}.`);
   }
+}
+
+/** A query comes through the keyword that it spells, or else through autotargeting. */
+function querySubjects(campaigns: readonly Campaign[]): Subject[] {
+  const onSearch = campaigns.filter(({ strategy }) => strategy.Search.type !== 'SERVING_OFF');
+  return groupsIn(onSearch).flatMap(({ campaign, group }) =>
+    searchTermsOf(group.name, group.keywords).map(({ query, traffic }) => {
+      const keyword = group.keywords.find(({ text }) => text.replaceAll('"', '') === query);
+      const Criterion = keyword?.text ?? AUTOTARGETING;
+      const negatives = [...(campaign.negatives ?? []), ...(group.negatives ?? [])];
+      return {
+        campaign,
+        ids: [campaign.id, group.id].map(String),
+        keywords: [{ traffic }],
+        term: { Query: query, Criterion, blockedFrom: blockedFrom(query, Criterion, negatives) },
+      };
+    }),
+  );
 }
 
 function subjectsOf(
@@ -82,6 +106,7 @@ function subjectsOf(
 ): Subject[] {
   const ids = SelectionCriteria.Filter && new Set(SelectionCriteria.Filter[0].Values);
   const chosen = campaigns.filter(({ id }) => ids?.has(String(id)) ?? true);
+  if (ReportType === QUERY_REPORT) return querySubjects(chosen);
   const subject = (
     campaign: Campaign,
     keywords: readonly Keyword[],
@@ -121,6 +146,8 @@ function columnsOf(
   const vat = IncludeVAT === 'YES' ? VAT_FACTOR : 1;
   return FieldNames.flatMap((title): Column | Column[] => {
     if (title === 'Date') return { title, cell: (_subject, date) => date };
+    if (title === 'Query' || title === 'Criterion')
+      return { title, cell: ({ term }) => term?.[title] ?? '--' };
     if (title === 'Impressions') return { title, cell: (_subject, _date, sum) => sum.impressions };
     if (title === 'Clicks') return { title, cell: (_subject, _date, sum) => sum.clicks };
     if (title === 'Cost')
@@ -140,8 +167,9 @@ function columnsOf(
   });
 }
 
-function sumOn({ keywords }: Subject, day: number, today: Today): Traffic | undefined {
-  let sum: Traffic | undefined;
+/** Adds a day to `sum`. */
+function sumOn({ keywords, term }: Subject, day: number, today: Today, sum?: Traffic): Traffic | undefined {
+  if (term && day >= term.blockedFrom) return sum;
   for (const { traffic: profile } of keywords) {
     const more = profile && trafficOn(profile, day, today);
     if (!more) continue;
@@ -158,7 +186,7 @@ function sumOn({ keywords }: Subject, day: number, today: Today): Traffic | unde
   return sum;
 }
 
-/** The line of column names, and then a line for each subject's day with activity. */
+/** The line of column names, and then a line for each subject's day with activity, or for each query. */
 export function reportLines(
   client: Client,
   definition: Definition,
@@ -170,12 +198,21 @@ export function reportLines(
   const subjects = subjectsOf(client, definition);
   const lines = [columns.map(({ title }) => title).join('\t')];
   const lastDay = Math.min(dayOf(DateTo), today.day);
-  for (let day = Math.max(dayOf(DateFrom), today.day - HISTORY_DAYS); day <= lastDay; day++) {
-    const date = dateOf(day);
+  const firstDay = Math.max(dayOf(DateFrom), today.day - HISTORY_DAYS);
+  const addLine = (subject: Subject, date: string, sum: Traffic | undefined): void => {
+    if (sum) lines.push(columns.map((column) => column.cell(subject, date, sum)).join('\t'));
+  };
+  if (definition.ReportType === QUERY_REPORT) {
     for (const subject of subjects) {
-      const sum = sumOn(subject, day, today);
-      if (sum) lines.push(columns.map((column) => column.cell(subject, date, sum)).join('\t'));
+      let sum: Traffic | undefined;
+      for (let day = firstDay; day <= lastDay; day++) sum = sumOn(subject, day, today, sum);
+      addLine(subject, DateFrom, sum);
     }
+    return lines;
+  }
+  for (let day = firstDay; day <= lastDay; day++) {
+    const date = dateOf(day);
+    for (const subject of subjects) addLine(subject, date, sumOn(subject, day, today));
   }
   return lines;
 }

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { type Today, todayIn } from '../traffic.js';
 import type { YandexDirectOptions } from './options.js';
 import { Failure, parseParams } from './protocol.js';
-import { checkDefinition, type Definition, definitionSchema, reportLines } from './report-text.js';
+import { checkDefinition, type Definition, definitionSchema, QUERY_REPORT, reportLines } from './report-text.js';
 import type { Client } from './world.js';
 
 const WINDOW_MS = 10_000;
@@ -67,7 +67,8 @@ export class Reports {
     const stored = earlier ?? { definition, readyAtMs, today: todayIn('Europe/Moscow') };
     reports.set(params.ReportName, stored);
 
-    if (stored.readyAtMs > nowMs || (!earlier && headers['processingmode'] === 'offline')) {
+    const isOffline = headers['processingmode'] === 'offline' || params.ReportType === QUERY_REPORT;
+    if (stored.readyAtMs > nowMs || (!earlier && isOffline)) {
       const retryIn = Math.max(1, Math.ceil((stored.readyAtMs - nowMs) / 1_000));
       const reportsInQueue = earlier ? queued : queued + 1;
       return { status: earlier ? 202 : 201, headers: { retryIn, reportsInQueue }, text: '' };

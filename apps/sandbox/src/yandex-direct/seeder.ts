@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
-import type { TrafficProfile } from '../traffic.js';
+import { SEEDED_NEGATIVE_AGE_DAYS } from '../search-terms.js';
+import { todayIn, type TrafficProfile } from '../traffic.js';
 import {
   type Ad,
   AUTOTARGETING,
@@ -28,6 +29,7 @@ export interface CampaignSeed extends Partial<Omit<Campaign, 'id' | 'groups'>> {
 export class Seeder {
   private readonly prefix: bigint;
   lastAdId: bigint;
+  private readonly negativeDay = todayIn('Europe/Moscow').day - SEEDED_NEGATIVE_AGE_DAYS;
   private count = 0n;
 
   constructor(user: string) {
@@ -54,6 +56,7 @@ export class Seeder {
       type: 'UNIFIED_CAMPAIGN',
       review: 'ACCEPTED',
       tracksConversions: true,
+      negatives: ['!как сделать', 'реферат'].map((text) => ({ text, sinceDay: this.negativeDay })),
       groups: products.map((product, index) => this.group(product, seed, index > 0 && !seed.type)),
       ...campaign,
     };

@@ -1,3 +1,4 @@
+import { negativesView } from './negatives.js';
 import { BLOCK_NAMES } from './strategies.js';
 import {
   type Ad,
@@ -55,6 +56,7 @@ export function campaignView(campaign: Campaign, version: string): View {
     StatusClarification: CLARIFICATIONS[State] ?? (review === 'DRAFT' ? 'Draft' : 'Out of funds'),
     Currency: 'RUB',
     TimeZone: 'Europe/Moscow',
+    NegativeKeywords: negativesView(campaign.negatives),
     Funds:
       funds === undefined
         ? { Mode: 'SHARED_ACCOUNT_FUNDS', SharedAccountFunds: { Refund: 0, Spend: 0 } }
@@ -80,6 +82,7 @@ export const groupView = ({ campaign, group }: Placed<Group>): View => ({
   Status: campaign.review,
   ServingStatus: 'ELIGIBLE',
   RegionIds: [225],
+  NegativeKeywords: negativesView(group.negatives),
 });
 
 export const keywordView = ({ campaign, group, item }: Placed<Keyword>): View => ({

@@ -52,11 +52,17 @@ export interface Ad {
   review: Review;
 }
 
+export interface Negative {
+  readonly text: string;
+  readonly sinceDay: number;
+}
+
 export interface Group {
   readonly id: bigint;
   readonly name: string;
   readonly keywords: readonly Keyword[];
   readonly ads: Ad[];
+  negatives?: readonly Negative[];
 }
 
 export interface Campaign {
@@ -72,6 +78,7 @@ export interface Campaign {
   /** Absent under a shared account. */
   readonly funds?: bigint;
   readonly groups: readonly Group[];
+  negatives?: readonly Negative[];
   strategy: Strategy;
   stop?: 'SUSPENDED' | 'ARCHIVED';
 }

@@ -1,6 +1,7 @@
 import type { AdAccount } from '../port/account.js';
 import type { Campaign, Group, Keyword } from '../port/campaign.js';
 import type { Funds, Metrics, MetricsQuery } from '../port/metrics.js';
+import type { Negative } from '../port/negatives.js';
 import type { AccountClient } from '../port/platform.js';
 import type { AccountOpener } from '../tools/open-campaign.js';
 import type { ReadCache, Reading } from './read-cache.js';
@@ -61,6 +62,15 @@ export class AccountSource {
     return (await this.read(['keywords', campaignId], read, countOf)).value;
   }
 
+  /** Never cached, so that a negative shows as soon as it has been added. */
+  async negatives(campaignIds?: readonly string[]): Promise<Negative[]> {
+    return (await this.open()).listNegatives(campaignIds);
+  }
+
+  private open(): Promise<AccountClient> {
+    return (this.client ??= this.opener.open(this.tenantId, this.account));
+  }
+
   private read<Value>(
     what: unknown,
     read: (client: AccountClient) => Promise<Value>,
@@ -68,8 +78,6 @@ export class AccountSource {
   ): Promise<Reading<Value>> {
     const { tenantId, account } = this;
     const key = JSON.stringify([tenantId, account.connectionId, account.id, what]);
-    const open = (): Promise<AccountClient> =>
-      (this.client ??= this.opener.open(tenantId, account));
-    return this.cache.get(key, async () => read(await open()), rowsOf);
+    return this.cache.get(key, async () => read(await this.open()), rowsOf);
   }
 }

@@ -5,6 +5,7 @@ import { getMetrics } from './get-metrics.tool.js';
 import { buildReport } from './report/build-report.tool.js';
 import type { ReportFiles } from './report/report-files.js';
 import type { Surveyor } from './surveyor.js';
+import { getSearchTerms } from './terms/get-search-terms.tool.js';
 
 /** They share the surveyor, and so its cache. */
 export const analyticsTools = (surveyor: Surveyor, files: Pick<ReportFiles, 'save'>): Tool[] => [
@@ -12,4 +13,5 @@ export const analyticsTools = (surveyor: Surveyor, files: Pick<ReportFiles, 'sav
   comparePlatforms(surveyor),
   buildReport(surveyor, files),
   findAnomalies(surveyor),
+  getSearchTerms(surveyor),
 ];

@@ -10,7 +10,7 @@ import {
   type Sums,
 } from './sums.rules.js';
 
-export type Level = 'account' | MetricsLevel;
+export type Level = 'account' | Exclude<MetricsLevel, 'term'>;
 
 export type Ids = Partial<Pick<MetricsRow, 'campaignId' | 'groupId' | 'keywordId'>>;
 

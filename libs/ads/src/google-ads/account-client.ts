@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { notFound, Refusal, RefusalError, type Sentence } from '#libs/kernel';
+import { showsChange } from '../negatives/matching.rules.js';
 import { say } from '../port/ad.sentences.js';
 import type { Ad, Status } from '../port/campaign.js';
 import {
@@ -7,6 +8,7 @@ import {
   type BidsChange,
   type Change,
   type Landed,
+  type NegativesChange,
   type StatusChange,
   steersAsProposed,
 } from '../port/change.js';
@@ -16,9 +18,11 @@ import { readWhile } from '../transport/send-window.js';
 import { AccountReader, GROUP_NOT_REMOVED } from './account-reader.js';
 import type { Call } from './api.js';
 import { CAMPAIGNS, STRATEGY_BIDS } from './campaign-search.js';
+import { googleDialect } from './dialect.js';
 import { readError, refusalFor } from './errors.js';
 import { ADS, GROUP_TARGETS, GROUPS, KEYWORDS } from './group-searches.js';
 import { idWithin, isStrategyBid, type Mutate, Mutates, rowsToValidate } from './mutate.js';
+import { type GoogleNegative, negativesMutate } from './negatives.js';
 import { outcomeOfOne, outcomeOfRows } from './outcome.js';
 
 const sameTexts = (left: readonly string[], right: readonly string[]): boolean =>
@@ -37,7 +41,9 @@ export class GoogleAdsAccountClient extends AccountReader implements AccountClie
         ? { ...change, bids: change.bids.filter((_bid, index) => rows.includes(index)) }
         : change,
     );
-    const answer = await this.api.ask(this.callOf(mutate, { validateOnly: true }));
+    // Each operation may count against the quota, and the phrases have been checked already.
+    const sample = 'operations' in mutate.body && { operations: mutate.body.operations.slice(0, 1) };
+    const answer = await this.api.ask(this.callOf(mutate, { ...sample, validateOnly: true }));
     if (answer.status === 200) return this.warningsOf(change);
     const refusal = refusalFor(answer);
     const row = rows[readError(answer)?.operationIndex ?? -1];
@@ -71,6 +77,10 @@ export class GoogleAdsAccountClient extends AccountReader implements AccountClie
       }
       case 'bids':
         return this.showsBids(change);
+      case 'negatives': {
+        const listed = (await this.listOf(change)).map(({ text }) => text);
+        return showsChange(googleDialect, listed, change) ? {} : undefined;
+      }
       case 'ad': {
         // A removed twin proves nothing: it may have been there, unlisted, before sending.
         const ads = await this.searchGroups(change.campaignId, [change.groupId], ADS);
@@ -82,6 +92,9 @@ export class GoogleAdsAccountClient extends AccountReader implements AccountClie
 
   /** A strategy's bid goes into the field of the strategy in force, so that is read first. */
   private async mutateFor(change: Change): Promise<Mutate> {
+    if (change.kind === 'negatives') {
+      return negativesMutate(this.account.externalId, change, await this.listOf(change));
+    }
     const mutates = new Mutates(this.account.externalId);
     const bid = change.kind === 'bids' ? change.bids.find(isStrategyBid) : undefined;
     if (change.kind !== 'bids' || !bid) return mutates.of(change);
@@ -93,6 +106,10 @@ export class GoogleAdsAccountClient extends AccountReader implements AccountClie
     if (field) return mutates.strategyBid(campaign.id, field, bid.micros);
     const manual = 'The campaign bids manually. Name the group or keyword of each bid.';
     throw new RefusalError(notSupported(campaign.restrictions.bids ?? manual));
+  }
+
+  private async listOf({ campaignId, groupId }: NegativesChange): Promise<GoogleNegative[]> {
+    return (await this.listNegatives([campaignId])).filter((each) => each.groupId === groupId);
   }
 
   private async warningsOf(change: Change): Promise<Sentence[]> {

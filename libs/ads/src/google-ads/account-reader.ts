@@ -10,6 +10,7 @@ import { refusals } from './errors.js';
 import { readFunds } from './funds.js';
 import { ADS, GROUPS, KEYWORDS, LANDING_URLS } from './group-searches.js';
 import { readMetrics } from './metrics.js';
+import { type GoogleNegative, listNegatives } from './negatives.js';
 import { idIn, int64Field, isGoogleId } from './wire.js';
 
 const CAMPAIGN_NOT_REMOVED = "campaign.status != 'REMOVED'";
@@ -64,6 +65,10 @@ export class AccountReader implements Omit<AccountClient, 'rehearse' | 'send' | 
       ? this.searchGroups(campaignId, groupIds, KEYWORDS, ...where)
       : this.searchCampaign(campaignId, KEYWORDS, ...where));
     return keywords.sort(byGroupAndId);
+  }
+
+  listNegatives(campaignIds?: readonly string[]): Promise<GoogleNegative[]> {
+    return listNegatives(this.api, this.account, campaignIds);
   }
 
   async listAds(campaignId: string): Promise<Ad[]> {

@@ -14,6 +14,9 @@ export const NO_ARCHIVE =
 const ENDED = "The campaign's end date has passed. A person must move it in Google Ads first.";
 const SEARCH_ONLY =
   'A new ad is a responsive search ad, which only a Search campaign can hold. Choose one of those.';
+const SERVES_ON_SEARCHES = ['SEARCH', 'SHOPPING', 'PERFORMANCE_MAX'];
+const NO_QUERIES =
+  'Negative keywords block queries only in Search, Shopping and Performance Max campaigns. Choose one of those.';
 
 /**
  * The amount that steers each strategy. A campaign holds one of these messages at a time, so writing
@@ -119,6 +122,7 @@ function toCampaign(row: Row): Campaign {
   const status = campaign.status === 'active' && hasEnded ? 'ended' : campaign.status;
   const steering = readOnly ? undefined : STRATEGY_BIDS[strategy];
   const isSearch = campaign.advertisingChannelType === 'SEARCH';
+  const hasQueries = SERVES_ON_SEARCHES.includes(campaign.advertisingChannelType);
   return {
     id,
     name,
@@ -137,6 +141,7 @@ function toCampaign(row: Row): Campaign {
       budget: readOnly,
       bids: readOnly ?? whyBidsAreIgnored(strategy, Boolean(portfolio)),
       create_ad: readOnly ?? (isSearch ? undefined : SEARCH_ONLY),
+      negatives: readOnly ?? (hasQueries ? undefined : NO_QUERIES),
     },
   };
 }

@@ -4,6 +4,7 @@ import type { PlatformDefinition } from '../port/platform.js';
 import { PlatformWire } from '../transport/platform-wire.js';
 import { GoogleAdsAccountClient } from './account-client.js';
 import { GoogleAdsApi } from './api.js';
+import { googleDialect } from './dialect.js';
 import { discover } from './discover.js';
 import { refusals } from './errors.js';
 import { googleConsent, SANDBOX_CLIENT } from './oauth.js';
@@ -20,6 +21,7 @@ export const googleAds: PlatformDefinition<Settings> = {
     clientSecret: secretSchema,
     refreshToken: secretSchema,
   }),
+  dialect: googleDialect,
   maxGoals: 50,
   sandboxCredentials: (tenantId) => ({ ...SANDBOX_CLIENT, refreshToken: `sandbox-${tenantId}` }),
   create(settings, pauses) {

@@ -8,6 +8,8 @@ export interface WireRow {
   readonly campaign?: { readonly id?: unknown };
   readonly adGroup?: { readonly id?: unknown };
   readonly adGroupCriterion?: { readonly criterionId?: unknown };
+  readonly searchTermView?: { readonly searchTerm?: unknown };
+  readonly campaignSearchTermView?: { readonly searchTerm?: unknown };
   readonly segments?: { readonly date?: unknown; readonly conversionAction?: unknown };
   readonly metrics?: Readonly<Record<string, unknown>>;
 }
@@ -46,10 +48,10 @@ export const readDouble = (value: unknown = 0): number =>
 export const readValueMicros = (value: unknown): bigint =>
   value === 0 ? 0n : BigInt(Math.round(readDouble(value) * 1e6));
 
-export function toRow(wire: WireRow | null, level: MetricsLevel): OpenRow {
+export function toRow(wire: WireRow | null, level: MetricsLevel, firstDay: string): OpenRow {
   const metrics = wire?.metrics ?? {};
   const row: OpenRow = {
-    date: readText(wire?.segments?.date, 'segments.date'),
+    date: level === 'term' ? firstDay : readText(wire?.segments?.date, 'segments.date'),
     campaignId: readText(wire?.campaign?.id, 'campaign.id'),
     impressions: readCount(metrics['impressions'], 'metrics.impressions'),
     clicks: readCount(metrics['clicks'], 'metrics.clicks'),
@@ -57,6 +59,12 @@ export function toRow(wire: WireRow | null, level: MetricsLevel): OpenRow {
     conversions: readDouble(metrics['conversions']),
     revenueMicros: readValueMicros(metrics['conversionsValue']),
   };
+  if (level === 'term') {
+    const view = wire?.searchTermView ?? wire?.campaignSearchTermView;
+    row.query = readText(view?.searchTerm, 'searchTerm');
+    // Performance Max has no groups.
+    if (!wire?.searchTermView) return row;
+  }
   if (level !== 'campaign') row.groupId = readText(wire?.adGroup?.id, 'adGroup.id');
   if (level === 'keyword') {
     row.keywordId = readText(wire?.adGroupCriterion?.criterionId, 'adGroupCriterion.criterionId');

@@ -21,13 +21,24 @@ const CONVERSIONS_BY_ACTION = [
   'metrics.all_conversions_value',
 ];
 
-const LEVELS: Readonly<Record<MetricsLevel, Selection>> = {
-  campaign: { from: 'campaign', fields: ['campaign.id'] },
-  group: { from: 'ad_group', fields: ['campaign.id', 'ad_group.id'] },
-  keyword: {
+type View = Selection & { readonly where?: readonly string[] };
+
+const LEVELS: Readonly<Record<MetricsLevel, readonly View[]>> = {
+  campaign: [{ from: 'campaign', fields: ['campaign.id', 'segments.date'] }],
+  group: [{ from: 'ad_group', fields: ['campaign.id', 'ad_group.id', 'segments.date'] }],
+  keyword: [{
     from: 'keyword_view',
-    fields: ['campaign.id', 'ad_group.id', 'ad_group_criterion.criterion_id'],
-  },
+    fields: ['campaign.id', 'ad_group.id', 'ad_group_criterion.criterion_id', 'segments.date'],
+  }],
+  term: [
+    { from: 'search_term_view', fields: ['campaign.id', 'ad_group.id', 'search_term_view.search_term'] },
+    // The first view leaves Performance Max out.
+    {
+      from: 'campaign_search_term_view',
+      fields: ['campaign.id', 'campaign.advertising_channel_type', 'campaign_search_term_view.search_term'],
+      where: ["campaign.advertising_channel_type = 'PERFORMANCE_MAX'"],
+    },
+  ],
 };
 
 const TRACKING: Search<string> = {
@@ -52,8 +63,8 @@ const ACTIONS: Search<[id: string, name: string]> = {
 
 const datesSchema = z.tuple([z.iso.date(), z.iso.date()]);
 
-const keyOf = ({ date, campaignId, groupId, keywordId }: MetricsRow): string =>
-  `${date} ${campaignId} ${groupId} ${keywordId}`;
+const keyOf = ({ date, campaignId, groupId, keywordId, query }: MetricsRow): string =>
+  `${date} ${campaignId} ${groupId} ${keywordId} ${query}`;
 
 const withBasis = (rows: readonly MetricsRow[], goals: string): Metrics => ({
   rows,
@@ -74,6 +85,7 @@ class Report {
     private readonly api: GoogleAdsApi,
     private readonly customer: Customer,
     private readonly level: MetricsLevel,
+    private readonly firstDay: string,
     private readonly where: readonly string[],
   ) {}
 
@@ -131,10 +143,12 @@ class Report {
     metrics: readonly string[],
     visit: (wire: WireRow, row: OpenRow) => void,
   ): Promise<void> {
-    const { from, fields } = LEVELS[this.level];
-    const selection = { from, fields: [...fields, 'segments.date', ...metrics] };
-    for await (const page of this.api.pages(this.customer, selection, this.where)) {
-      for (const wire of page as readonly WireRow[]) visit(wire, toRow(wire, this.level));
+    const { level, firstDay } = this;
+    for (const { from, fields, where = [] } of LEVELS[level]) {
+    const selection = { from, fields: [...fields, ...metrics] };
+    for await (const page of this.api.pages(this.customer, selection, [...this.where, ...where])) {
+      for (const wire of page as readonly WireRow[]) visit(wire, toRow(wire, level, firstDay));
+    }
     }
   }
 }
@@ -151,7 +165,7 @@ export async function readMetrics(
   const where = [`segments.date BETWEEN '${from}' AND '${to}'`];
   // No campaign has the id 0, so that condition gives no rows and still states the basis.
   if (campaignIds) where.push(idIn('campaign.id', campaignIds) ?? 'campaign.id = 0');
-  const report = new Report(api, customer, level, where);
+  const report = new Report(api, customer, level, from, where);
   if (isSpendEnough) return report.withSpendOnly();
   return goalIds?.length ? report.withGoals(goalIds) : report.withDefaultGoals();
 }

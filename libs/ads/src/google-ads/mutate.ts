@@ -8,7 +8,7 @@ import { NO_ARCHIVE, type StrategyBidField } from './campaign-search.js';
 export interface Mutate {
   readonly path: string;
   readonly body:
-    { readonly operations: readonly [object] } | { readonly mutateOperations: readonly object[] };
+    { readonly operations: readonly object[] } | { readonly mutateOperations: readonly object[] };
 }
 
 /** What Google calls a group, or a keyword or ad within it. */
@@ -41,7 +41,7 @@ const single = (collection: string, operation: object): Mutate => ({
 export class Mutates {
   constructor(private readonly customerId: string) {}
 
-  of(change: Change): Mutate {
+  of(change: Exclude<Change, { kind: 'negatives' }>): Mutate {
     switch (change.kind) {
       case 'status':
         return this.status(change);

@@ -12,7 +12,7 @@ import {
 } from './errors.js';
 
 const resultSchema = z.object({ resourceName: z.string().min(1) });
-const singleSchema = z.object({ results: z.tuple([resultSchema]) });
+const singleSchema = z.object({ results: z.tuple([resultSchema], resultSchema) });
 const rowsSchema = z.object({
   mutateOperationResponses: z
     .array(

@@ -34,6 +34,22 @@ export const AD_SENTENCES = {
     'These had no bid of their own. They go back to the amount that they inherited, and keep it as their own: {names}.',
   more_warnings: 'and {count} more',
 
+  blocks_conversions:
+    'It blocks queries that converted in the last {days} days. Queries: {count}, conversions: {conversions}, spend: {spend}.',
+  blocks_converting_query:
+    '“{phrase}” blocks the query “{query}”. Conversions: {conversions}, spend: {spend}.',
+  blocks_waste:
+    'It stops {spend} that brought no conversion in the last {days} days. Queries: {count}.',
+  blocks_unmeasured:
+    'The campaign reports no conversions, so good queries cannot be told from bad. It stops {spend} of the last {days} days. Queries: {count}.',
+  blocks_nothing: 'It matches no query that the platform reports for the last {days} days.',
+  silences_keywords: 'It blocks searches for active keywords: {count}.',
+  silences_keyword: '“{phrase}” blocks searches for the active keyword “{keyword}”.',
+  yields_to_keyword:
+    'The keyword “{keyword}” holds all of “{phrase}”, so the platform will not apply it to that keyword.',
+  phrases_present: 'Left out, since the list already has them in some form: {names}.',
+  phrases_absent: 'Left out, since the list does not have them: {names}.',
+
   account_inactive: 'The account is {state}.',
   account_no_time_zone: 'The account has no time zone.',
   account_no_currency: 'The account has no currency.',
@@ -51,6 +67,8 @@ export const AD_SENTENCES = {
     'Yandex may refuse to archive a campaign within an hour of its last impression. Only a person in Yandex Direct can unarchive it.',
   yandex_untargeted:
     'The group has no keywords. Unless it has other targeting, Yandex will not review the ad. A draft does not serve until a person submits it in Yandex Direct.',
+  yandex_negatives_on_networks:
+    'The campaign also runs on ad networks, where a negative keyword blocks pages on its topic. No report shows which.',
   yandex_autotargeting: "A bid on autotargeting turns off Yandex's automatic bid for it.",
   yandex_week_restarts:
     "Yandex restarts the week's spend count, so this week can cost more than either amount.",

@@ -45,8 +45,17 @@ export type AdChange = {
   readonly url: string;
 };
 
+/** Phrases in the platform's notation. Just before sending, the list had none to add and all to remove. */
+export type NegativesChange = {
+  readonly kind: 'negatives';
+  readonly action: 'add' | 'remove';
+  readonly campaignId: string;
+  readonly groupId?: string;
+  readonly phrases: readonly string[];
+};
+
 /** A write, in absolute values. It is stored with its approval, so micros are decimal strings. */
-export type Change = StatusChange | BudgetChange | BidsChange | AdChange;
+export type Change = StatusChange | BudgetChange | BidsChange | AdChange | NegativesChange;
 
 /** What a write that landed, wholly or in part, is known to have done. */
 export type Landed = {

@@ -1,4 +1,5 @@
-export type MetricsLevel = 'campaign' | 'group' | 'keyword';
+/** At `term`, a row is one search query over the whole range, dated with its first day. */
+export type MetricsLevel = 'campaign' | 'group' | 'keyword' | 'term';
 
 export interface MetricsQuery {
   readonly level: MetricsLevel;
@@ -20,6 +21,9 @@ export interface MetricsRow {
   readonly campaignId: string;
   readonly groupId?: string;
   readonly keywordId?: string;
+  /** What a stranger searched for, and where the platform tells, the keyword that matched it. */
+  readonly query?: string;
+  readonly keyword?: string;
   readonly impressions: number;
   readonly clicks: number;
   readonly spendMicros: bigint;

@@ -6,6 +6,7 @@ import type { Ad, Campaign, CampaignDetail, Group, Keyword } from './campaign.js
 import type { Change, Landed } from './change.js';
 import type { Consent, Credentials, Grant } from './grant.js';
 import type { Funds, Metrics, MetricsQuery } from './metrics.js';
+import type { Dialect, Negative } from './negatives.js';
 
 export type PlatformAccount = {
   /** The platform's own id, and never a login or an e-mail address that names a person. */
@@ -54,6 +55,8 @@ export interface AccountClient {
   listGroups(campaignId: string): Promise<Group[]>;
   /** Empty on a platform without keywords. */
   listKeywords(campaignId: string, groupIds?: readonly string[]): Promise<Keyword[]>;
+  /** Of these campaigns and their groups, or of all. Empty on a platform without them. */
+  listNegatives(campaignIds?: readonly string[]): Promise<Negative[]>;
   listAds(campaignId: string): Promise<Ad[]>;
   /** The landing pages of the whole account's ads. */
   listLandingUrls(): Promise<string[]>;
@@ -88,6 +91,8 @@ export interface PlatformDefinition<Settings = unknown> {
   readonly credentialsSchema: z.ZodType<Credentials>;
   /** How many conversion goals an account may choose. Zero where the platform offers no choice. */
   readonly maxGoals: number;
+  /** Absent on a platform without search terms and negative keywords. */
+  readonly dialect?: Dialect;
   /** What the emulator accepts, for accounts that only this tenant reaches. */
   sandboxCredentials(tenantId: string): Credentials;
   create(settings: Settings, pauses?: Pauses): AdPlatform;

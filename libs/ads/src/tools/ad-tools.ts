@@ -15,6 +15,7 @@ import { listAccounts } from './list-accounts.tool.js';
 import { listCampaigns } from './list-campaigns.tool.js';
 import { listChanges } from './list-changes.tool.js';
 import { manageCampaign } from './manage-campaign.tool.js';
+import { addNegativeKeywords, removeNegativeKeywords } from './negative-keywords.tools.js';
 import type { AccountOpener } from './open-campaign.js';
 import { withUntil } from './temporary.js';
 
@@ -43,6 +44,8 @@ export class AdTools {
       withUntil(adjustBudget(opener), clock),
       withUntil(adjustBid(opener), clock),
       createAd(opener),
+      addNegativeKeywords(opener, clock),
+      removeNegativeKeywords(opener),
     ];
   }
 }

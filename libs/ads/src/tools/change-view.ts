@@ -2,7 +2,7 @@ import { aftermathView, type ExecutedWrites, type GateState } from '#libs/gate';
 import { toTimestamp } from '#libs/kernel';
 import type { Plan, RowOutcome } from '../proposals/plan.js';
 
-// The most that one ad can have, so that only lists of bids are ever shortened.
+// The most that one ad can have, so that only lists of bids and phrases are ever shortened.
 const MAX_CHANGES_SHOWN = 20;
 
 export type ExecutedWrite = Awaited<ReturnType<ExecutedWrites['list']>>['items'][number];

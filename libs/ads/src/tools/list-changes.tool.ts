@@ -68,7 +68,7 @@ export const listChanges = (executed: ExecutedWrites): ReadTool<Args> => ({
     "The changes that this server made on this key's accounts, whichever key proposed them, " +
     'newest first: before, after, the reason given and who decided; revert for a temporary ' +
     'one, and undo if a person took it back. It does not know of changes ' +
-    'made directly on a platform. changesNotShown counts the rows left out of a long list of bids.',
+    'made directly on a platform. changesNotShown counts the rows left out of a long list.',
   tier: 'read',
   access: 'read',
   price: 'free',

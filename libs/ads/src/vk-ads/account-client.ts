@@ -1,8 +1,9 @@
+import { RefusalError } from '#libs/kernel';
 import type { Change } from '../port/change.js';
 import type { AccountClient, PlatformAccount, SendLimits, Sent } from '../port/platform.js';
 import type { VkApi } from './api.js';
 import { toAd } from './banners.rules.js';
-import { isDeleted, toCampaign, toGroup } from './campaigns.rules.js';
+import { isDeleted, NO_SEARCH_TERMS, toCampaign, toGroup } from './campaigns.rules.js';
 import { sendBudget, sendStatus } from './edits.js';
 import type { Links } from './links.js';
 import { findPlan, listBanners, listGroups, listLandingUrls, listPlans } from './objects.js';
@@ -27,6 +28,8 @@ function send(api: VkApi, links: Links, change: Change, limits: SendLimits): Pro
       return sendBids(api, change, limits);
     case 'ad':
       return sendAd(api, links, change, limits);
+    case 'negatives':
+      return Promise.resolve({ outcome: 'failed', message: NO_SEARCH_TERMS.message });
   }
 }
 
@@ -61,12 +64,16 @@ export function openAccount(
       return plan ? groups.map((group) => toGroup(group, plan, today)) : [];
     }),
     listKeywords: () => Promise.resolve([]),
+    listNegatives: () => Promise.resolve([]),
     async listAds(campaignId) {
       const groupIds = (await listGroups(api, campaignId)).map(({ id }) => id);
       return (await listBanners(api, groupIds)).filter((banner) => !isDeleted(banner)).map(toAd);
     },
     listLandingUrls: () => listLandingUrls(api),
-    readMetrics: inCurrency((query) => readMetrics(api, account, query)),
+    readMetrics: inCurrency((query) => {
+      if (query.level === 'term') throw new RefusalError(NO_SEARCH_TERMS);
+      return readMetrics(api, account, query);
+    }),
     readFunds: () => readFunds(api, account),
     amountUnits: () => Promise.resolve({ budgetMicros: CENT_MICROS, bidMicros: CENT_MICROS }),
     rehearse: inCurrency((change) => rehearse(api, account, change)),

@@ -1,4 +1,5 @@
 import type { Bid, Budget, Campaign, Group, Status } from '../port/campaign.js';
+import { hasNoSearchTerms } from '../port/negatives.js';
 import type { VkGroup, VkPlan } from './objects.js';
 
 const STATUSES: Readonly<Record<string, Status>> = {
@@ -47,12 +48,16 @@ export function budgetOf(holder: Holder, level: 'plan' | 'group'): Budget | null
   return { id: `${level}-${holder.id}`, period, micros, ceilingPercent: CEILINGS[period] };
 }
 
+export const NO_SEARCH_TERMS = hasNoSearchTerms('VK Ads');
+
 export function restrictionsOf(plan: VkPlan, today: string): Campaign['restrictions'] {
+  const negatives = NO_SEARCH_TERMS.message;
   if (isDeleted(plan)) {
     const reason = whyDeleted('campaign');
-    return { pause: reason, resume: reason, budget: reason, bids: reason, create_ad: reason };
+    return { pause: reason, resume: reason, budget: reason, bids: reason, create_ad: reason, negatives };
   }
   return {
+    negatives,
     ...(holdsBudget(plan) && { bids: CAP_IS_ON_PLAN }),
     ...(hasEnded(plan, today) && {
       resume: `The campaign ended on ${plan.date_end}. A person must move its end date in VK Ads.`,

@@ -31,6 +31,8 @@ export async function showsBids(api: VkApi, change: BidsChange): Promise<Landed 
 /** Compares by value, since VK gives "2000.00" back as "2000" or 2000. */
 export async function readBack(api: VkApi, change: Change): Promise<Landed | undefined> {
   switch (change.kind) {
+    case 'negatives':
+      return undefined;
     case 'bids':
       return showsBids(api, change);
     case 'ad': {

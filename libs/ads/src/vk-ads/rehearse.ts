@@ -6,7 +6,7 @@ import { notSupported } from '../port/refusals.js';
 import { settle } from '../port/settle.js';
 import type { VkApi } from './api.js';
 import { describeBorrowed, draftBanner } from './banners.rules.js';
-import { isDeleted, whyDeleted } from './campaigns.rules.js';
+import { isDeleted, NO_SEARCH_TERMS, whyDeleted } from './campaigns.rules.js';
 import { findPlan, listBanners, listGroups } from './objects.js';
 import {
   checkAd,
@@ -47,6 +47,7 @@ export async function rehearse(
   account: PlatformAccount,
   change: Change,
 ): Promise<Sentence[]> {
+  if (change.kind === 'negatives') throw new RefusalError(NO_SEARCH_TERMS);
   const live = await readLive(api, change);
   if (change.kind === 'status') return orThrow(checkStatus(live, change));
   if (change.kind === 'ad') return orThrow(checkAd(live, change));

@@ -3,6 +3,7 @@ import { say } from '../port/ad.sentences.js';
 import type { Ad, Campaign, CampaignDetail, Group, Keyword } from '../port/campaign.js';
 import type { Change, Landed } from '../port/change.js';
 import type { Funds, Metrics, MetricsQuery } from '../port/metrics.js';
+import type { Negative } from '../port/negatives.js';
 import type { AccountClient, SendLimits, Sent } from '../port/platform.js';
 import { inBatches } from '../transport/batches.js';
 import { readWhile } from '../transport/send-window.js';
@@ -11,6 +12,7 @@ import { readFunds } from './funds.js';
 import type { Reports } from './reports.js';
 import { adWrite } from './writes/ad.js';
 import { keywordBidsWrite } from './writes/keyword-bids.js';
+import { negativesWrite } from './writes/negatives.js';
 import { statusWrite } from './writes/status.js';
 import { budgetWrite, strategyBidWrite } from './writes/strategy.js';
 import type { Prepared, Write } from './writes/write.js';
@@ -23,7 +25,7 @@ const FEW_POINTS = 500;
 
 function writeFor(change: Change): Write<Change> {
   if (change.kind !== 'bids')
-    return { status: statusWrite, budget: budgetWrite, ad: adWrite }[change.kind];
+    return { status: statusWrite, budget: budgetWrite, ad: adWrite, negatives: negativesWrite }[change.kind];
   const [first, ...others] = change.bids;
   const isStrategyBid = first && !first.groupId && !first.keywordId && others.length === 0;
   return isStrategyBid ? strategyBidWrite : keywordBidsWrite;
@@ -64,6 +66,17 @@ export class YandexAccountClient implements AccountClient {
     const batches = inBatches([...new Set(groupIds)], MAX_GROUPS_PER_CALL);
     const found = batches.map((AdGroupIds) => this.reader.keywords(campaign, { AdGroupIds }));
     return (await Promise.all(found)).flat();
+  }
+
+  async listNegatives(campaignIds?: readonly string[]): Promise<Negative[]> {
+    const ofCampaigns = await this.reader.campaignNegatives(campaignIds);
+    const ofGroups = await this.reader.groupNegatives(ofCampaigns.map(({ id }) => id));
+    return [
+      ...ofCampaigns.flatMap(({ campaignId, phrases = [] }) => phrases.map((text) => ({ campaignId, text }))),
+      ...ofGroups.flatMap(({ campaignId, id: groupId, phrases = [] }) =>
+        phrases.map((text) => ({ campaignId, groupId, text })),
+      ),
+    ];
   }
 
   async listAds(campaignId: string): Promise<Ad[]> {

@@ -6,8 +6,11 @@ import { byId } from '../transport/id-order.js';
 import type { Listing, YandexApi } from './api.js';
 import {
   ADS,
+  CAMPAIGN_NEGATIVES,
+  GROUP_NEGATIVES,
   GROUPS,
   keywordsBiddingOn,
+  type NegativeList,
   type YandexAd,
   type YandexGroup,
 } from './campaign-parts.js';
@@ -18,6 +21,7 @@ import { isYandexId } from './wire.js';
 
 const MAX_ACCOUNTS = 2_000;
 const MAX_CAMPAIGNS_PER_CALL = 10;
+const NOT_ARCHIVED = ['ON', 'OFF', 'SUSPENDED', 'ENDED'];
 
 /** Facts that do not change between calls, and that would cost API points to read for each. */
 export class KnownFacts {
@@ -71,6 +75,23 @@ export class AccountReader {
       batches.map((CampaignIds) => this.api.list(ADS, { CampaignIds })),
     );
     return ads.flat().sort(byId);
+  }
+
+  /** Of these campaigns, or of all that are not archived. */
+  async campaignNegatives(campaignIds?: readonly string[]): Promise<NegativeList[]> {
+    const areProven = campaignIds?.every((id) => this.isProven(id));
+    const selection = areProven ? { Ids: campaignIds?.map(BigInt) } : { States: NOT_ARCHIVED };
+    const lists = await this.api.list(CAMPAIGN_NEGATIVES, selection);
+    return lists.filter(({ id }) => campaignIds?.includes(id) ?? true);
+  }
+
+  /** The campaigns must be known to be this account's. */
+  async groupNegatives(campaignIds: readonly string[], groupId?: string): Promise<NegativeList[]> {
+    const Ids = groupId === undefined ? undefined : [BigInt(groupId)];
+    const lists = inBatches(campaignIds.map(BigInt), MAX_CAMPAIGNS_PER_CALL).map((CampaignIds) =>
+      this.api.list(GROUP_NEGATIVES, { CampaignIds, Ids }),
+    );
+    return (await Promise.all(lists)).flat();
   }
 
   async limits(): Promise<Limits> {

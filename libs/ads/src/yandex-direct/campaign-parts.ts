@@ -124,3 +124,37 @@ export const ADS: Listing<YandexAd> = {
       isResponsive: Boolean(responsive),
     })),
 };
+
+/** The negative keywords of one campaign or group, as Yandex stores them. */
+export interface NegativeList {
+  readonly id: string;
+  readonly campaignId: string;
+  /** Undefined where the reply leaves the list out. An empty one comes as null. */
+  readonly phrases?: string[];
+}
+
+const negativesSchema = z
+  .object({
+    Id: idField,
+    CampaignId: idField.optional(),
+    NegativeKeywords: z.object({ Items: z.array(z.string()) }).nullish(),
+  })
+  .transform(({ Id, CampaignId, NegativeKeywords }) => ({
+    id: Id,
+    campaignId: CampaignId ?? Id,
+    phrases: NegativeKeywords === null ? [] : NegativeKeywords?.Items,
+  }));
+
+export const CAMPAIGN_NEGATIVES: Listing<NegativeList> = {
+  service: 'campaigns',
+  resultKey: 'Campaigns',
+  fields: { FieldNames: ['Id', 'NegativeKeywords'] },
+  item: negativesSchema,
+};
+
+export const GROUP_NEGATIVES: Listing<NegativeList> = {
+  service: 'adgroups',
+  resultKey: 'AdGroups',
+  fields: { FieldNames: ['Id', 'CampaignId', 'NegativeKeywords'] },
+  item: negativesSchema,
+};

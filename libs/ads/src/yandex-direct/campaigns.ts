@@ -113,6 +113,10 @@ function restrictionsOf(facts: Facts): Campaign['restrictions'] {
     create_ad: takesTextAds
       ? ifDraft
       : `A ${type} takes no text ads. Choose a unified or text campaign.`,
+    negatives:
+      type === 'CPM_BANNER_CAMPAIGN'
+        ? 'A display campaign does not run on searches. Choose one that does.'
+        : undefined,
   };
   return Object.fromEntries(Object.entries(reasons).filter(([, reason]) => reason));
 }

@@ -10,6 +10,7 @@ export const ID_COLUMNS: Readonly<Record<MetricsLevel, readonly string[]>> = {
   campaign: ['CampaignId'],
   group: ['CampaignId', 'AdGroupId'],
   keyword: ['CampaignId', 'AdGroupId', 'CriterionId'],
+  term: ['CampaignId', 'AdGroupId'],
 };
 
 type Cells = readonly string[];
@@ -79,11 +80,13 @@ function readLine(text: string, start: number, cells: string[]): number {
 }
 
 /** Reads Yandex's TSV by its header. A report can have a million rows, so each costs little. */
-export function parseReport(text: string, level: MetricsLevel): MetricsRow[] {
+export function parseReport(text: string, level: MetricsLevel, firstDay = ''): MetricsRow[] {
   const header: string[] = [];
   let next = readLine(text, 0, header);
   const at = (name: string): number => columnsOf(header, name)[0];
-  const [dateAt, campaignAt] = [at('Date'), at('CampaignId')];
+  const isOfTerms = level === 'term';
+  const [dateAt, queryAt, criterionAt] = isOfTerms ? [-1, at('Query'), at('Criterion')] : [at('Date'), -1, -1];
+  const campaignAt = at('CampaignId');
   const [, groupAt, keywordAt] = ID_COLUMNS[level].map(at);
   const [impressionsAt, clicksAt, costAt] = [at('Impressions'), at('Clicks'), at('Cost')];
   const conversionsAt = columnsOf(header, 'Conversions');
@@ -107,8 +110,8 @@ export function parseReport(text: string, level: MetricsLevel): MetricsRow[] {
     if (isBlank) continue;
     const campaignId = cells[campaignAt];
     if (cells.length !== header.length || !campaignId) throw unreadable('has an incomplete row');
-    rows.push({
-      date: toDate(cells[dateAt]),
+    const row: MetricsRow = {
+      date: isOfTerms ? firstDay : toDate(cells[dateAt]),
       campaignId,
       groupId: idIn(cells, groupAt),
       keywordId: idIn(cells, keywordAt),
@@ -117,7 +120,8 @@ export function parseReport(text: string, level: MetricsLevel): MetricsRow[] {
       spendMicros: toAmount(cells[costAt]),
       conversions: sumCounts(cells, conversionsAt),
       revenueMicros: sumAmounts(cells, revenueAt),
-    });
+    };
+    rows.push(isOfTerms ? { ...row, query: cells[queryAt], keyword: idIn(cells, criterionAt) } : row);
   }
   return rows;
 }

@@ -25,6 +25,8 @@ const REPORT_TYPES: Readonly<Record<MetricsLevel, string>> = {
   campaign: 'CAMPAIGN_PERFORMANCE_REPORT',
   group: 'ADGROUP_PERFORMANCE_REPORT',
   keyword: 'CRITERIA_PERFORMANCE_REPORT',
+  // Yandex builds it offline only, so the first answer is always "wait".
+  term: 'SEARCH_QUERY_PERFORMANCE_REPORT',
 };
 
 function definitionOf({ level, from, to, campaignIds, goalIds }: MetricsQuery): JsonObject {
@@ -36,7 +38,7 @@ function definitionOf({ level, from, to, campaignIds, goalIds }: MetricsQuery): 
     },
     Goals: goalIds,
     FieldNames: [
-      'Date',
+      ...(level === 'term' ? ['Query', 'Criterion'] : ['Date']),
       ...ID_COLUMNS[level],
       'Impressions',
       'Clicks',
@@ -87,7 +89,7 @@ export class Reports {
     } as const;
     if (campaignIds?.length === 0) return { rows: [], basis };
     const text = await this.fetch(api, definitionOf({ ...query, campaignIds, goalIds }));
-    const rows = parseReport(text, query.level);
+    const rows = parseReport(text, query.level, query.from);
     if (rows.length < MAX_ROWS) return { rows, basis };
     throw new RefusalError(
       refusals.refused('the report is too long; ask for fewer days or campaigns'),

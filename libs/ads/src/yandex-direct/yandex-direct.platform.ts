@@ -3,6 +3,7 @@ import { PlatformWire } from '../transport/platform-wire.js';
 import { YandexAccountClient } from './account-client.js';
 import { AccountReader, KnownFacts } from './account-reader.js';
 import { YandexApi } from './api.js';
+import { yandexDialect } from './dialect.js';
 import { discover } from './discover.js';
 import { refusals, TITLE } from './errors.js';
 import { yandexConsent } from './oauth.js';
@@ -22,6 +23,7 @@ export const yandexDirect: PlatformDefinition<Settings> = {
   title: TITLE,
   settingsSchema,
   credentialsSchema,
+  dialect: yandexDialect,
   maxGoals: 10,
   sandboxCredentials: (tenantId) => ({
     clientId: 'sandbox-client',

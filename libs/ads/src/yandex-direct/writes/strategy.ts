@@ -6,33 +6,18 @@ import { whyStrategyFixed } from '../campaigns.js';
 import { budgetIn, daysIn, editStrategy, leverIn } from '../strategy.rules.js';
 import {
   checkRange,
-  listMessages,
   type Live,
   type Prepared,
   requireAction,
-  sendItem,
+  sendUpdate,
   unsupported,
   type Write,
 } from './write.js';
 
-const IGNORED_PARAMETER = 10165;
-
 function update({ reader, campaign }: Live, strategy: object, warnings: Sentence[]): Prepared {
   const item = { Id: BigInt(campaign.id), [campaign.wrapper]: { BiddingStrategy: strategy } };
   const call = { service: 'campaigns', method: 'update', params: { Campaigns: [item] } };
-  return {
-    warnings,
-    async send(limits) {
-      const sent = await sendItem(reader.api, call, limits);
-      if (sent.outcome !== 'answered') return sent;
-      // Yandex does not say by code which field it ignored, so only a read can tell.
-      if (sent.warnings.some(({ code }) => code === IGNORED_PARAMETER)) {
-        const message = `Yandex Direct ignored a part of the write (${listMessages(sent.warnings)}).`;
-        return { outcome: 'unknown', message };
-      }
-      return { outcome: 'applied', landed: { requestId: sent.requestId } };
-    },
-  };
+  return { warnings, send: (limits) => sendUpdate(reader.api, call, limits) };
 }
 
 export const budgetWrite: Write<BudgetChange> = {

@@ -21,6 +21,8 @@ import {
 } from '../errors.js';
 import { idField, parseLosslessly, textField } from '../wire.js';
 
+const IGNORED_PARAMETER = 10165;
+
 /** The account, and the change's campaign as it was read a moment ago. */
 export interface Live {
   readonly reader: AccountReader;
@@ -141,4 +143,16 @@ export async function sendItem(
   const [{ id, errors, warnings }] = sent.items as [ItemResult];
   if (id === undefined || errors.length > 0) return failed(listMessages(errors), errors[0]?.code);
   return { outcome: 'answered', id, warnings, requestId: sent.requestId };
+}
+
+/** For an `update` of one campaign or group. */
+export async function sendUpdate(api: YandexApi, call: ServiceCall, limits: SendLimits): Promise<Sent> {
+  const sent = await sendItem(api, call, limits);
+  if (sent.outcome !== 'answered') return sent;
+  // Yandex does not say by code which field it ignored, so only a read can tell.
+  if (sent.warnings.some(({ code }) => code === IGNORED_PARAMETER)) {
+    const message = `Yandex Direct ignored a part of the write (${listMessages(sent.warnings)}).`;
+    return { outcome: 'unknown', message };
+  }
+  return { outcome: 'applied', landed: { requestId: sent.requestId } };
 }
