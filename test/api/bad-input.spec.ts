@@ -38,6 +38,8 @@ beforeAll(async () => {
       descriptions: ['Picked this spring.', 'Order by noon.'],
       url: 'https://tea.example/fresh',
     },
+    add_negative_keywords: { ...campaign.target, phrases: ['jobs'] },
+    remove_negative_keywords: { ...campaign.target, groupId, phrases: ['free'] },
     get_account_balance: { accountId: ids.accountId },
     get_approval: { approvalId: approval.id },
     cancel_approval: { approvalId: approval.id },

@@ -29,7 +29,14 @@ import { LiveController } from './http/live.controller.js';
 import { VERSION } from './version.js';
 
 /** The only tools that the execution saga will run. A write tool that is missing here stops the start. */
-const EXECUTION_WHITELIST = ['manage_campaign', 'adjust_bid', 'adjust_budget', 'create_ad', 'add_negative_keywords', 'remove_negative_keywords'];
+const EXECUTION_WHITELIST = [
+  'manage_campaign',
+  'adjust_bid',
+  'adjust_budget',
+  'create_ad',
+  'add_negative_keywords',
+  'remove_negative_keywords',
+];
 
 export interface Extensions {
   /** Served beside the built-in tools. */

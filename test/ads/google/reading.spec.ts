@@ -192,7 +192,7 @@ describe('get_campaign', () => {
   it('trap: shows the bid in force and its source, and no negative keyword', async () => {
     const campaign = await rig.campaign('Brand');
     expect(campaign).toMatchObject({
-      accepts: ['pause', 'resume', 'budget', 'bids', 'create_ad'],
+      accepts: ['pause', 'resume', 'budget', 'bids', 'create_ad', 'negatives'],
       refuses: { archive: expect.stringContaining('Pause') },
       groups: [{ name: 'Hillside Tea', bid: { amount: '1.00' } }],
       keywords: [

@@ -16,7 +16,14 @@ import { useWords } from './words';
 
 const FORMATS = ['jsonl', 'csv'] as const;
 const NO_FILTER = { from: '', to: '', actor: '', tool: '', approval: '' };
-const WRITE_TOOLS = ['adjust_bid', 'adjust_budget', 'create_ad', 'manage_campaign'];
+const WRITE_TOOLS = [
+  'add_negative_keywords',
+  'adjust_bid',
+  'adjust_budget',
+  'create_ad',
+  'manage_campaign',
+  'remove_negative_keywords',
+];
 const UUID = /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/i;
 
 type Format = (typeof FORMATS)[number];

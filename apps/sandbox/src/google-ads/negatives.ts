@@ -31,7 +31,8 @@ export function createNegative(
   return {
     operation: 'add_negative',
     targetId: id,
-    apply: () => void list.push({ id, text, matchType, negative: true, status: 'ENABLED', sinceDay }),
+    apply: () =>
+      void list.push({ id, text, matchType, negative: true, status: 'ENABLED', sinceDay }),
   };
 }
 
@@ -63,7 +64,9 @@ export function termsIn({ campaign }: AtCampaign, group?: Group): Term[] {
   const negatives = [...campaign.negatives, ...(group?.keywords ?? [])].filter(
     ({ negative }) => negative,
   );
-  const terms = group ? searchTermsOf(group.name, group.keywords) : searchTermsOf('tea', [campaign]);
+  const terms = group
+    ? searchTermsOf(group.name, group.keywords)
+    : searchTermsOf('tea', [campaign]);
   return terms.map((term) => ({
     ...term,
     blockedFrom: Math.min(

@@ -110,7 +110,10 @@ export function operationChecker(
     at.keyword.id,
   ]);
   const ad = finder(customer, 'adGroupAds', adsOf, (at) => [at.group.id, at.ad.id]);
-  const negative = finder(customer, 'campaignCriteria', negativesOf, (at) => [at.campaign.id, at.keyword.id]);
+  const negative = finder(customer, 'campaignCriteria', negativesOf, (at) => [
+    at.campaign.id,
+    at.keyword.id,
+  ]);
   const updaters: Record<Collection, (name: string, update: Update) => CheckedUpdate> = {
     campaigns: (name, update) => updateCampaign(campaign(name), update),
     campaignBudgets: (name, update) => updateBudget(budget(name), update),
@@ -140,11 +143,19 @@ export function operationChecker(
     if (create && 'keyword' in create) {
       const ofGroup = collection === 'adGroupCriteria' && group(create.adGroup ?? '').group;
       const owner = ofGroup || campaign(create.campaign ?? '').campaign;
-      const checked = createNegative(customer, 'keywords' in owner ? owner.keywords : owner.negatives, create);
-      return { ...checked, resourceName: resourceName(customer, collection, owner.id, checked.targetId) };
+      const checked = createNegative(
+        customer,
+        'keywords' in owner ? owner.keywords : owner.negatives,
+        create,
+      );
+      return {
+        ...checked,
+        resourceName: resourceName(customer, collection, owner.id, checked.targetId),
+      };
     }
     if (create) {
-      if (collection !== 'adGroupAds') throw new Failure(400, 'The sandbox creates only ads and negative keywords.');
+      if (collection !== 'adGroupAds')
+        throw new Failure(400, 'The sandbox creates only ads and negative keywords.');
       const at = group(create.adGroup);
       const checked = createAd(at, create);
       return {

@@ -51,7 +51,10 @@ interface ReportRequest {
   readonly pageRows: number;
 }
 
-function checkReport(customer: Customer, { resource, fields, conditions, orderings, limit }: Query): void {
+function checkReport(
+  customer: Customer,
+  { resource, fields, conditions, orderings, limit }: Query,
+): void {
   if (customer.clients.length > 0) {
     throw queryError('REQUESTED_METRICS_FOR_MANAGER', 'A manager account has no metrics.');
   }
@@ -98,7 +101,13 @@ const noTotals = (): Totals => ({
   signUps: 0,
 });
 
-function addDay(totals: Totals, { traffic }: Row, day: number, today: Today, isTracked: boolean): void {
+function addDay(
+  totals: Totals,
+  { traffic }: Row,
+  day: number,
+  today: Today,
+  isTracked: boolean,
+): void {
   if (!traffic || today.day - day < (traffic.idleDays ?? 0)) return;
   if (day >= (traffic.blockedFrom ?? Infinity)) return;
   for (const profile of traffic.profiles) {

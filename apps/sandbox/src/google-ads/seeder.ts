@@ -121,7 +121,12 @@ export class Seeder {
       keywords: [
         ...served.map((keyword) => ({ ...keyword, traffic: seeded(keyword.id, profile) })),
         // A criterion id names a text, not a place, so the negative keyword's repeats in every group.
-        { ...idle('free', 'BROAD'), id: this.negativeId, negative: true, sinceDay: this.negativeDay },
+        {
+          ...idle('free', 'BROAD'),
+          id: this.negativeId,
+          negative: true,
+          sinceDay: this.negativeDay,
+        },
         ...Array.from({ length: longTail }, (_, at) =>
           idle(`${term} ${at + 1}`, 'EXACT', bidMicros),
         ),

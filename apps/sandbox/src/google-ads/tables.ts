@@ -27,7 +27,11 @@ import {
 export interface Row {
   read(field: string): Value;
   /** What its metrics are the sum of. */
-  readonly traffic?: { readonly profiles: readonly TrafficProfile[]; readonly idleDays?: number; readonly blockedFrom?: number };
+  readonly traffic?: {
+    readonly profiles: readonly TrafficProfile[];
+    readonly idleDays?: number;
+    readonly blockedFrom?: number;
+  };
 }
 
 export interface Table {
@@ -66,9 +70,14 @@ function termTable<At extends AtCampaign>(
   columns: Columns<At>,
 ): Table {
   return table<At & { readonly term: Term }>(
-    (customer) => places(customer).flatMap((at) => termsIn(at, at.group).map((term) => ({ ...at, term }))),
+    (customer) =>
+      places(customer).flatMap((at) => termsIn(at, at.group).map((term) => ({ ...at, term }))),
     { ...columns, [`${view}.search_term`]: ({ term }) => term.query },
-    (at) => ({ profiles: [at.term.traffic], idleDays: at.campaign.idleDays, blockedFrom: at.term.blockedFrom }),
+    (at) => ({
+      profiles: [at.term.traffic],
+      idleDays: at.campaign.idleDays,
+      blockedFrom: at.term.blockedFrom,
+    }),
   );
 }
 
@@ -150,7 +159,11 @@ export const TABLES: ReadonlyMap<string, Table> = new Map(
     ),
     campaign_criterion: table(negativesOf, negativeColumns),
     search_term_view: termTable('search_term_view', groupsOf, groupColumns),
-    campaign_search_term_view: termTable('campaign_search_term_view', performanceMaxOf, campaignColumns),
+    campaign_search_term_view: termTable(
+      'campaign_search_term_view',
+      performanceMaxOf,
+      campaignColumns,
+    ),
     ad_group_ad: table(adsOf, adColumns),
     currency_constant: table(() => Object.entries(BILLABLE_UNIT_MICROS), currencyColumns),
   }),

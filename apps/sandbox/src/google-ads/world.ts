@@ -134,4 +134,6 @@ export const adsOf = (customer: Customer): AtAd[] =>
 export type AtNegative = AtCampaign & { readonly keyword: Keyword };
 
 export const negativesOf = (customer: Customer): AtNegative[] =>
-  campaignsOf(customer).flatMap((at) => at.campaign.negatives.map((keyword) => ({ ...at, keyword })));
+  campaignsOf(customer).flatMap((at) =>
+    at.campaign.negatives.map((keyword) => ({ ...at, keyword })),
+  );

@@ -116,7 +116,15 @@ const partStates = (['keywords', 'ads'] as const).flatMap((service) =>
 );
 
 const updateSchema = z.strictObject({
-  Campaigns: z.array(z.strictObject({ Id: longField, NegativeKeywords: negativesField.optional(), ...strategyEditShape })).min(1),
+  Campaigns: z
+    .array(
+      z.strictObject({
+        Id: longField,
+        NegativeKeywords: negativesField.optional(),
+        ...strategyEditShape,
+      }),
+    )
+    .min(1),
 });
 
 const updateCampaigns: Method = {

@@ -58,7 +58,11 @@ function holds(text: string, negative: string): boolean {
 }
 
 /** The first day on which a query no longer comes through a keyword. */
-export const blockedFrom = (query: string, keyword: string, negatives: readonly Negative[]): number =>
+export const blockedFrom = (
+  query: string,
+  keyword: string,
+  negatives: readonly Negative[],
+): number =>
   Math.min(
     ...negatives
       .filter(({ text }) => holds(query, text) && (text.startsWith('"') || !holds(keyword, text)))

@@ -3,7 +3,14 @@ import { searchTermsOf } from '../search-terms.js';
 import { dateOf, dayOf, HISTORY_DAYS, type Today, type Traffic, trafficOn } from '../traffic.js';
 import { blockedFrom } from './negatives.js';
 import { Failure, flagField } from './protocol.js';
-import { AUTOTARGETING, type Campaign, type Client, groupsIn, type Keyword, partsIn } from './world.js';
+import {
+  AUTOTARGETING,
+  type Campaign,
+  type Client,
+  groupsIn,
+  type Keyword,
+  partsIn,
+} from './world.js';
 
 const VAT_FACTOR = 1.22;
 /** The Metrica goals, with each one's share of the conversions. Only orders bring revenue. */
@@ -38,7 +45,16 @@ export const definitionSchema = z.strictObject({
   Goals: z.array(z.string().regex(/^\d+$/)).min(1).max(10).optional(),
   AttributionModels: z.array(z.enum(['LC', 'FCCD', 'LSCCD', 'AUTO'])).optional(),
   FieldNames: z.array(
-    z.enum(['Date', ...ID_FIELDS, ...QUERY_FIELDS, 'Impressions', 'Clicks', 'Cost', 'Conversions', 'Revenue']),
+    z.enum([
+      'Date',
+      ...ID_FIELDS,
+      ...QUERY_FIELDS,
+      'Impressions',
+      'Clicks',
+      'Cost',
+      'Conversions',
+      'Revenue',
+    ]),
   ),
   ReportName: z.string().min(1),
   ReportType: z.enum(Object.keys(DEPTHS) as (keyof typeof DEPTHS)[]),
@@ -72,7 +88,10 @@ export function checkDefinition({
   if (AttributionModels && !Goals) throw new Failure(4000, 'AttributionModels needs Goals.');
   if (SelectionCriteria.DateFrom > SelectionCriteria.DateTo)
     throw new Failure(4001, 'DateFrom is after DateTo.');
-  const needed = [...(ReportType === QUERY_REPORT ? QUERY_FIELDS : ['Date']), ...ID_FIELDS.slice(0, DEPTHS[ReportType])];
+  const needed = [
+    ...(ReportType === QUERY_REPORT ? QUERY_FIELDS : ['Date']),
+    ...ID_FIELDS.slice(0, DEPTHS[ReportType]),
+  ];
   if (
     (['Date', ...ID_FIELDS, ...QUERY_FIELDS] as const).some(
       (field) => FieldNames.includes(field) !== needed.includes(field),
@@ -168,7 +187,12 @@ function columnsOf(
 }
 
 /** Adds a day to `sum`. */
-function sumOn({ keywords, term }: Subject, day: number, today: Today, sum?: Traffic): Traffic | undefined {
+function sumOn(
+  { keywords, term }: Subject,
+  day: number,
+  today: Today,
+  sum?: Traffic,
+): Traffic | undefined {
   if (term && day >= term.blockedFrom) return sum;
   for (const { traffic: profile } of keywords) {
     const more = profile && trafficOn(profile, day, today);

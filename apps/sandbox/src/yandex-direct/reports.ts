@@ -3,7 +3,13 @@ import { z } from 'zod';
 import { type Today, todayIn } from '../traffic.js';
 import type { YandexDirectOptions } from './options.js';
 import { Failure, parseParams } from './protocol.js';
-import { checkDefinition, type Definition, definitionSchema, QUERY_REPORT, reportLines } from './report-text.js';
+import {
+  checkDefinition,
+  type Definition,
+  definitionSchema,
+  QUERY_REPORT,
+  reportLines,
+} from './report-text.js';
 import type { Client } from './world.js';
 
 const WINDOW_MS = 10_000;

@@ -42,7 +42,9 @@ export class GoogleAdsAccountClient extends AccountReader implements AccountClie
         : change,
     );
     // Each operation may count against the quota, and the phrases have been checked already.
-    const sample = 'operations' in mutate.body && { operations: mutate.body.operations.slice(0, 1) };
+    const sample = 'operations' in mutate.body && {
+      operations: mutate.body.operations.slice(0, 1),
+    };
     const answer = await this.api.ask(this.callOf(mutate, { ...sample, validateOnly: true }));
     if (answer.status === 200) return this.warningsOf(change);
     const refusal = refusalFor(answer);

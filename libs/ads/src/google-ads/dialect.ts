@@ -25,7 +25,12 @@ export function withoutMarks(marked: string, unmarked: MatchType = 'broad'): Key
 
 /** A negative matches no plural or other close variant, and an accent makes another word. */
 const wordsOf = (text: string): Word[] =>
-  (text.normalize().toLowerCase().match(/[\p{L}\p{M}\p{N}&*']+/gu) ?? []).map((form) => ({
+  (
+    text
+      .normalize()
+      .toLowerCase()
+      .match(/[\p{L}\p{M}\p{N}&*']+/gu) ?? []
+  ).map((form) => ({
     form,
     stem: form,
     isFixed: true,

@@ -26,16 +26,25 @@ type View = Selection & { readonly where?: readonly string[] };
 const LEVELS: Readonly<Record<MetricsLevel, readonly View[]>> = {
   campaign: [{ from: 'campaign', fields: ['campaign.id', 'segments.date'] }],
   group: [{ from: 'ad_group', fields: ['campaign.id', 'ad_group.id', 'segments.date'] }],
-  keyword: [{
-    from: 'keyword_view',
-    fields: ['campaign.id', 'ad_group.id', 'ad_group_criterion.criterion_id', 'segments.date'],
-  }],
+  keyword: [
+    {
+      from: 'keyword_view',
+      fields: ['campaign.id', 'ad_group.id', 'ad_group_criterion.criterion_id', 'segments.date'],
+    },
+  ],
   term: [
-    { from: 'search_term_view', fields: ['campaign.id', 'ad_group.id', 'search_term_view.search_term'] },
+    {
+      from: 'search_term_view',
+      fields: ['campaign.id', 'ad_group.id', 'search_term_view.search_term'],
+    },
     // The first view leaves Performance Max out.
     {
       from: 'campaign_search_term_view',
-      fields: ['campaign.id', 'campaign.advertising_channel_type', 'campaign_search_term_view.search_term'],
+      fields: [
+        'campaign.id',
+        'campaign.advertising_channel_type',
+        'campaign_search_term_view.search_term',
+      ],
       where: ["campaign.advertising_channel_type = 'PERFORMANCE_MAX'"],
     },
   ],
@@ -145,10 +154,13 @@ class Report {
   ): Promise<void> {
     const { level, firstDay } = this;
     for (const { from, fields, where = [] } of LEVELS[level]) {
-    const selection = { from, fields: [...fields, ...metrics] };
-    for await (const page of this.api.pages(this.customer, selection, [...this.where, ...where])) {
-      for (const wire of page as readonly WireRow[]) visit(wire, toRow(wire, level, firstDay));
-    }
+      const selection = { from, fields: [...fields, ...metrics] };
+      for await (const page of this.api.pages(this.customer, selection, [
+        ...this.where,
+        ...where,
+      ])) {
+        for (const wire of page as readonly WireRow[]) visit(wire, toRow(wire, level, firstDay));
+      }
     }
   }
 }

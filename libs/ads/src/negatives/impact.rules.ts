@@ -32,7 +32,10 @@ const quotable = (text: string): string =>
 
 const firstFew = (sentences: readonly Sentence[]): Sentence[] =>
   sentences.length > MAX_NAMED
-    ? [...sentences.slice(0, MAX_NAMED), say('more_warnings', { count: sentences.length - MAX_NAMED })]
+    ? [
+        ...sentences.slice(0, MAX_NAMED),
+        say('more_warnings', { count: sentences.length - MAX_NAMED }),
+      ]
     : [...sentences];
 
 function onQueries(dialect: Dialect, phrases: string[], reach: Reach, currency: string): Impact {

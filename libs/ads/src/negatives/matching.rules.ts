@@ -25,7 +25,11 @@ function fits(wanted: Word, word: Word | undefined, certainty: Certainty): boole
   return wanted.stem === word.stem || (certainty === 'possibly' && areAkin(wanted.stem, word.stem));
 }
 
-function matches({ runs, isWhole }: Pattern, query: readonly Word[], certainty: Certainty): boolean {
+function matches(
+  { runs, isWhole }: Pattern,
+  query: readonly Word[],
+  certainty: Certainty,
+): boolean {
   const isThere = (run: readonly Word[]): boolean =>
     query.some((_, start) => run.every((word, at) => fits(word, query[start + at], certainty)));
   if (!runs.every(isThere)) return false;

@@ -19,7 +19,11 @@ type Action = NegativesChange['action'];
 
 /** The phrases to send, each with its place in the arguments. */
 export interface Selection {
-  readonly rows: readonly { readonly row: number; readonly text: string }[];
+  readonly rows: readonly {
+    readonly row: number;
+    readonly text: string;
+    readonly stored?: string;
+  }[];
   readonly leftOut: readonly string[];
 }
 
@@ -42,16 +46,26 @@ export function selectPhrases(
   for (const [row, typed] of request.phrases.entries()) {
     const text = dialect.spell(typed, request.matchType ?? 'broad');
     if (text instanceof Refusal) {
-      return new Refusal(422, 'invalid_phrase', `phrases.${row}: ${named([typed])} ${text.message}`);
+      return new Refusal(
+        422,
+        'invalid_phrase',
+        `phrases.${row}: ${named([typed])} ${text.message}`,
+      );
     }
     const identity = identityOf(dialect, text);
     const twin = listed.includes(text) ? text : stored.get(identity);
     if (rows.has(identity) || (twin !== undefined) === (action === 'add')) leftOut.push(text);
-    else rows.set(identity, { row, text: twin ?? text });
+    else rows.set(identity, { row, text, stored: twin });
   }
   if (rows.size > 0) return { rows: [...rows.values()], leftOut };
   const has = action === 'add' ? 'already has, in this or another form,' : 'does not have';
   return noChange(`phrases: the list ${has} ${named(leftOut)}`);
+}
+
+/** Yandex marks stop words and drops the dots of ё when it stores a phrase, which stays the same one. */
+function isRespelled(text: string, stored: string): boolean {
+  const plain = (phrase: string): string => phrase.replace(/[!+]/g, '').replaceAll('ё', 'е');
+  return plain(text) === plain(stored);
 }
 
 function summarize(action: Action, phrases: readonly string[], place: string): string {
@@ -67,7 +81,7 @@ export function proposeNegatives(
   impact?: Impact,
 ): Proposal<Plan> {
   const { account, campaign, group } = live;
-  const phrases = rows.map(({ text }) => text);
+  const phrases = rows.map(({ text, stored }) => stored ?? text);
   const ofCampaign = subjectOf('campaign', campaign);
   const subject = group ? subjectOf('group', group) : ofCampaign;
   const place = group ? `"${subject.name}" of "${ofCampaign.name}"` : `"${subject.name}"`;
@@ -85,11 +99,11 @@ export function proposeNegatives(
       },
       summary: summarize(action, phrases, place),
       within: group && [subject],
-      changes: rows.map(({ row, text }) => ({
+      changes: rows.map(({ row, text, stored = text }) => ({
         field: 'negative keyword',
         subject,
         row,
-        before: isAdding ? null : text,
+        before: isAdding ? null : isRespelled(text, stored) ? text : stored,
         after: isAdding ? text : null,
       })),
       // The list and not its phrases, which an edit may change.

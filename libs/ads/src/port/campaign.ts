@@ -8,7 +8,15 @@ export const STATUSES = [
   'unknown',
 ] as const;
 export const PERIODS = ['daily', 'weekly', 'lifetime'] as const;
-export const ACTIONS = ['pause', 'resume', 'archive', 'budget', 'bids', 'create_ad', 'negatives'] as const;
+export const ACTIONS = [
+  'pause',
+  'resume',
+  'archive',
+  'budget',
+  'bids',
+  'create_ad',
+  'negatives',
+] as const;
 
 /** `archived` can be undone and `removed` cannot. `unknown` is a status newer than the adapter. */
 export type Status = (typeof STATUSES)[number];

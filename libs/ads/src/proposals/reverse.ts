@@ -1,7 +1,13 @@
 import { type Done, noReverse, type Preview, type Reversal } from '#libs/gate';
 import type { Money, Refusal } from '#libs/kernel';
 import { say } from '../port/ad.sentences.js';
-import type { AdChange, BidsChange, BudgetChange, StatusChange } from '../port/change.js';
+import type {
+  AdChange,
+  BidsChange,
+  BudgetChange,
+  NegativesChange,
+  StatusChange,
+} from '../port/change.js';
 import { bidTargetName, type Plan } from './plan.js';
 import { namesOf } from './wording.js';
 
@@ -81,5 +87,15 @@ export function reverseBids({ plan, changes, missedTargets }: DoneWrite): Revers
       unset.length > 0 && say('bids_stay_set', { names: namesOf(unset) }),
       heirs.length > 0 && say('bids_stay_own', { names: namesOf(heirs) }),
     ].filter((warning) => warning !== false),
+  };
+}
+
+/** Only the phrases that were sent, so that one which was there before stays. */
+export function reverseNegatives({ plan, changes }: DoneWrite): Reversal {
+  const { action, campaignId, groupId, phrases } = plan.change as NegativesChange;
+  return {
+    tool: action === 'add' ? 'remove_negative_keywords' : 'add_negative_keywords',
+    args: { accountId: plan.accountId, campaignId, groupId, phrases },
+    changes: changes.map((shown, row) => ({ ...swapped(shown), row })),
   };
 }

@@ -9,6 +9,7 @@ import type { NegativesChange } from '../port/change.js';
 import { hasNoSearchTerms, MATCH_TYPES } from '../port/negatives.js';
 import { checkAction, findGroup } from '../proposals/checks.js';
 import type { Plan } from '../proposals/plan.js';
+import { reverseNegatives } from '../proposals/reverse.js';
 import { dialectOf, titleOf } from '../registry.js';
 import { campaignWrite } from './campaign-write.js';
 import { campaignFields, platformIdField } from './fields.js';
@@ -50,7 +51,9 @@ async function readReach(open: OpenCampaign, clock: Clock, groupId?: string): Pr
   const running = new Set(groups.filter(({ status }) => status === 'active').map(({ id }) => id));
   return {
     terms: rows.filter((row) => groupId === undefined || row.groupId === groupId),
-    activeKeywords: keywords.filter((each) => each.status === 'active' && running.has(each.groupId)),
+    activeKeywords: keywords.filter(
+      (each) => each.status === 'active' && running.has(each.groupId),
+    ),
     countsConversions: rows.some(({ conversions }) => conversions !== null),
   };
 }
@@ -91,6 +94,7 @@ export const addNegativeKeywords = (opener: AccountOpener, clock: Clock): WriteT
     input,
     price: 'write',
     partArgs: ['groupId'],
+    reverse: reverseNegatives,
     // Just before sending no report is read: it can take minutes, and only warnings rest on it.
     propose: (open, args, approved) =>
       propose(open, 'add', args, approved ? undefined : () => readReach(open, clock, args.groupId)),
@@ -107,5 +111,6 @@ export const removeNegativeKeywords = (opener: AccountOpener): WriteTool<Args, P
     input,
     price: 'write',
     partArgs: ['groupId'],
+    reverse: reverseNegatives,
     propose: (open, args) => propose(open, 'remove', args),
   });

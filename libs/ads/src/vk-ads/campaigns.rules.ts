@@ -54,7 +54,14 @@ export function restrictionsOf(plan: VkPlan, today: string): Campaign['restricti
   const negatives = NO_SEARCH_TERMS.message;
   if (isDeleted(plan)) {
     const reason = whyDeleted('campaign');
-    return { pause: reason, resume: reason, budget: reason, bids: reason, create_ad: reason, negatives };
+    return {
+      pause: reason,
+      resume: reason,
+      budget: reason,
+      bids: reason,
+      create_ad: reason,
+      negatives,
+    };
   }
   return {
     negatives,

@@ -25,7 +25,9 @@ const FEW_POINTS = 500;
 
 function writeFor(change: Change): Write<Change> {
   if (change.kind !== 'bids')
-    return { status: statusWrite, budget: budgetWrite, ad: adWrite, negatives: negativesWrite }[change.kind];
+    return { status: statusWrite, budget: budgetWrite, ad: adWrite, negatives: negativesWrite }[
+      change.kind
+    ];
   const [first, ...others] = change.bids;
   const isStrategyBid = first && !first.groupId && !first.keywordId && others.length === 0;
   return isStrategyBid ? strategyBidWrite : keywordBidsWrite;
@@ -72,7 +74,9 @@ export class YandexAccountClient implements AccountClient {
     const ofCampaigns = await this.reader.campaignNegatives(campaignIds);
     const ofGroups = await this.reader.groupNegatives(ofCampaigns.map(({ id }) => id));
     return [
-      ...ofCampaigns.flatMap(({ campaignId, phrases = [] }) => phrases.map((text) => ({ campaignId, text }))),
+      ...ofCampaigns.flatMap(({ campaignId, phrases = [] }) =>
+        phrases.map((text) => ({ campaignId, text })),
+      ),
       ...ofGroups.flatMap(({ campaignId, id: groupId, phrases = [] }) =>
         phrases.map((text) => ({ campaignId, groupId, text })),
       ),

@@ -69,7 +69,9 @@ function patternOf(text: string): Pattern {
   const runs = text
     .replaceAll('"', '')
     .split(/[[\]]/)
-    .flatMap((part, at) => (at % 2 ? [markedWords(part)] : markedWords(part).map((word) => [word])));
+    .flatMap((part, at) =>
+      at % 2 ? [markedWords(part)] : markedWords(part).map((word) => [word]),
+    );
   return { runs: runs.filter((run) => run.length > 0), isWhole: text.startsWith('"') };
 }
 
@@ -93,7 +95,9 @@ function spell(typed: string, matchType: MatchType): string | Refusal {
     );
   }
   if (/["[]/.test(text)) return text;
-  return { broad: text, phrase: forms.length > 1 ? `[${text}]` : text, exact: `"${text}"` }[matchType];
+  return { broad: text, phrase: forms.length > 1 ? `[${text}]` : text, exact: `"${text}"` }[
+    matchType
+  ];
 }
 
 export const yandexDialect: Dialect = { spell, patternOf, wordsOf, yieldsToKeywords: true };

@@ -85,7 +85,9 @@ export function parseReport(text: string, level: MetricsLevel, firstDay = ''): M
   let next = readLine(text, 0, header);
   const at = (name: string): number => columnsOf(header, name)[0];
   const isOfTerms = level === 'term';
-  const [dateAt, queryAt, criterionAt] = isOfTerms ? [-1, at('Query'), at('Criterion')] : [at('Date'), -1, -1];
+  const [dateAt, queryAt, criterionAt] = isOfTerms
+    ? [-1, at('Query'), at('Criterion')]
+    : [at('Date'), -1, -1];
   const campaignAt = at('CampaignId');
   const [, groupAt, keywordAt] = ID_COLUMNS[level].map(at);
   const [impressionsAt, clicksAt, costAt] = [at('Impressions'), at('Clicks'), at('Cost')];
@@ -121,7 +123,9 @@ export function parseReport(text: string, level: MetricsLevel, firstDay = ''): M
       conversions: sumCounts(cells, conversionsAt),
       revenueMicros: sumAmounts(cells, revenueAt),
     };
-    rows.push(isOfTerms ? { ...row, query: cells[queryAt], keyword: idIn(cells, criterionAt) } : row);
+    rows.push(
+      isOfTerms ? { ...row, query: cells[queryAt], keyword: idIn(cells, criterionAt) } : row,
+    );
   }
   return rows;
 }

@@ -40,6 +40,13 @@ function valueOf({ field }: Change, value: Change['after'], voice: Voice): Part[
 const isWatchPause = ({ origin, args }: ApprovalView): boolean =>
   origin?.kind === 'watch' && args['action'] === 'pause';
 
+/** A phrase is added or removed whole, and the headline says which. */
+function valuesOf(change: Change, voice: Voice): Part[] {
+  const { field, before, after } = change;
+  if (field === 'negative keyword') return valueOf(change, after ?? before, voice);
+  return [...valueOf(change, before, voice), ' → ', ...valueOf(change, after, voice)];
+}
+
 export function headlineOf({ tool }: ApprovalView, { words }: Voice): Line {
   const known = nameIn(words.tools, tool);
   return known ? [known] : [`${words.tool}: `, quote(tool)];
@@ -87,9 +94,7 @@ function factsOf(approval: ApprovalView, voice: Voice): Line[] {
       label(change.field, voice),
       ...(isNamed(change) ? [] : [' ', quote(change.subject.name)]),
       ': ',
-      ...valueOf(change, change.before, voice),
-      ' → ',
-      ...valueOf(change, change.after, voice),
+      ...valuesOf(change, voice),
     ]),
     ...revertOf(approval, voice),
     showsArguments && [`${words.arguments}: `, quote(visibleJson(approval.args))],

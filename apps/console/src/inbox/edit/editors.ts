@@ -2,11 +2,14 @@ import { type ComponentType, lazy } from 'react';
 import { type Approval, type EditorProps, isUpstreamCall } from '../approval';
 
 const SchemaEditor = lazy(() => import('./schema-editor'));
+const PhrasesEditor = lazy(() => import('./phrases-editor'));
 
 const EDITORS: Record<string, ComponentType<EditorProps> | undefined> = {
   adjust_budget: lazy(() => import('./budget-editor')),
   adjust_bid: lazy(() => import('./bids-editor')),
   create_ad: lazy(() => import('./ad-editor')),
+  add_negative_keywords: PhrasesEditor,
+  remove_negative_keywords: PhrasesEditor,
 };
 
 export const editorOf = (approval: Approval): ComponentType<EditorProps> | undefined =>

@@ -2,6 +2,7 @@ import { type ReactElement, type ReactNode, useMemo, useState } from 'react';
 import { Button } from '../../ui/button';
 import { type Column, Table } from '../../ui/table';
 import { type Change, largestRiseFirst } from '../approval';
+import { isPhrase, Phrases } from './phrases';
 import { BeforeAndAfter, Period, Share, Value } from './values';
 import { useFactWords } from './words';
 
@@ -83,6 +84,7 @@ export const isNewContent = ({ before, after }: Change): boolean =>
 export function Changes({ changes }: OfChanges): ReactNode {
   const [first, second] = changes;
   if (!first) return null;
+  if (changes.every(isPhrase)) return <Phrases changes={changes} />;
   if (changes.every(isNewContent)) return <NewContent changes={changes} />;
   return second ? <ManyChanges changes={changes} /> : <OneChange change={first} />;
 }

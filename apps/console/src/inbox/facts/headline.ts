@@ -27,6 +27,8 @@ export function useHeadline({
     adjust_bid: words.changeBids(preview.changes.length),
     manage_campaign: words.actions[args.action as string],
     create_ad: words.createAd,
+    add_negative_keywords: words.addNegatives(preview.changes.length),
+    remove_negative_keywords: words.removeNegatives(preview.changes.length),
   };
   const campaign = subjectOf(preview, 'campaign');
   const names = preview.subjects.map(({ name }) => name);

@@ -4,6 +4,7 @@ import { ExactText } from '../../ui/exact-text';
 import { type Approval, isHighRisk, isUpstreamCall, largestRiseFirst, shareOf } from '../approval';
 import { isNewContent } from './changes';
 import { useHeadline } from './headline';
+import { isPhrase } from './phrases';
 import { BeforeAndAfter, Period, Share } from './values';
 import { useFactWords } from './words';
 
@@ -46,7 +47,7 @@ export function Summary({ approval, children }: SummaryProps): ReactElement {
         {children}
       </div>
       <div className="flex h-5 items-center gap-1.5 overflow-hidden whitespace-nowrap">
-        {boldest && changes.length === 1 && !isNewContent(boldest) ? (
+        {boldest && changes.length === 1 && !isNewContent(boldest) && !isPhrase(boldest) ? (
           <>
             <BeforeAndAfter change={boldest} isShort />
             <span className="truncate text-muted empty:hidden">

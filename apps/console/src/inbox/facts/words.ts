@@ -8,6 +8,12 @@ export const useFactWords = defineWords({
     cutBudget: 'Cut the budget',
     changeBids: (count: number): string => `Change ${enCount(count, 'bid', 'bids')}`,
     createAd: 'Create an ad',
+    addNegatives: (count: number): string =>
+      `Add ${enCount(count, 'negative keyword', 'negative keywords')}`,
+    removeNegatives: (count: number): string =>
+      `Remove ${enCount(count, 'negative keyword', 'negative keywords')}`,
+    blocked: 'Ads stop showing for searches that match',
+    unblocked: 'Ads can show again for searches that match',
     actions: {
       pause: 'Pause the campaign',
       resume: 'Resume the campaign',
@@ -23,6 +29,7 @@ export const useFactWords = defineWords({
       headline: 'Headline',
       description: 'Description',
       url: 'Link',
+      'negative keyword': 'Negative keyword',
     } as Names,
     states: { active: 'Active', paused: 'Paused', archived: 'Archived' } as Names,
     periods: { daily: 'per day', weekly: 'per week', lifetime: 'in total' } as Names,
@@ -51,6 +58,12 @@ export const useFactWords = defineWords({
     cutBudget: 'Уменьшить бюджет',
     changeBids: (count) => `Изменить ${ruCount(count, 'ставку', 'ставки', 'ставок')}`,
     createAd: 'Создать объявление',
+    addNegatives: (count) =>
+      `Добавить ${ruCount(count, 'минус-фразу', 'минус-фразы', 'минус-фраз')}`,
+    removeNegatives: (count) =>
+      `Удалить ${ruCount(count, 'минус-фразу', 'минус-фразы', 'минус-фраз')}`,
+    blocked: 'Показы прекратятся по запросам с фразами',
+    unblocked: 'Показы возобновятся по запросам с фразами',
     actions: {
       pause: 'Остановить кампанию',
       resume: 'Возобновить кампанию',
@@ -66,6 +79,7 @@ export const useFactWords = defineWords({
       headline: 'Заголовок',
       description: 'Текст',
       url: 'Ссылка',
+      'negative keyword': 'Минус-фраза',
     },
     states: { active: 'Работает', paused: 'Остановлена', archived: 'В архиве' },
     periods: { daily: 'в день', weekly: 'в неделю', lifetime: 'на весь срок' },

@@ -34,7 +34,9 @@ function percentText(percent: number): string {
 export function changeRows({ args, preview: { changes, subjects } }: ApprovalView): ChangeRow[] {
   const listName = Object.keys(args).find((name) => {
     const value = args[name];
-    return Array.isArray(value) && value.length === changes.length;
+    // The list may also hold rows that the preview leaves out.
+    const isNumbered = changes[0]?.row !== undefined;
+    return Array.isArray(value) && (isNumbered || value.length === changes.length);
   });
   return changes.map((change, index) => {
     const { field, subject, before, after } = change;
@@ -45,7 +47,7 @@ export function changeRows({ args, preview: { changes, subjects } }: ApprovalVie
     // The values come first, where no name can push them aside or turn their direction.
     const values = `${valueText(before)} -> ${valueText(after)}${percentText(percent)}`;
     return {
-      label: listName ? `${listName}.${index}` : capitalized(field),
+      label: listName ? `${listName}.${change.row ?? index}` : capitalized(field),
       text: isNamedAbove ? values : `${values} on ${subject.kind} ${quoted(subject.name)}`,
       percent,
     };

@@ -58,7 +58,8 @@ const distinct = (values: readonly (string | undefined)[]): string[] =>
 async function read(surveyor: Surveyor, args: Args, context: ToolContext): Promise<object> {
   const { show, contains, minClicks = 0, sort, order } = args;
   // An account without search terms is a gap only for a caller who asked about it.
-  const platforms = args.platforms ?? (args.accountIds ? undefined : PLATFORM_IDS.filter(dialectOf));
+  const platforms =
+    args.platforms ?? (args.accountIds ? undefined : PLATFORM_IDS.filter(dialectOf));
   const survey = await surveyor.survey({ ...args, platforms }, context, {
     range: RANGE,
     level: 'term',
@@ -88,7 +89,9 @@ async function read(surveyor: Surveyor, args: Args, context: ToolContext): Promi
   const entries = rankInPools(terms, ({ sums }) => VALUE_OF[sort](sums), order);
   const page = candidatesOf(entries, args).map(({ entry }) => entry);
   const names = await namesFor(page, 'campaign', survey.timeUp);
-  const unmeasured = distinct(reads.flatMap((each) => each.unmeasured.map((term) => term.campaignId)));
+  const unmeasured = distinct(
+    reads.flatMap((each) => each.unmeasured.map((term) => term.campaignId)),
+  );
 
   return answerWith({
     args,

@@ -52,6 +52,8 @@ export const negativesWrite: Write<NegativesChange> = {
   },
 
   async shows(live, change) {
-    return showsChange(yandexDialect, await readList(live, change.groupId), change) ? {} : undefined;
+    return showsChange(yandexDialect, await readList(live, change.groupId), change)
+      ? {}
+      : undefined;
   },
 };

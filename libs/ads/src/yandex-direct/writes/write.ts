@@ -146,7 +146,11 @@ export async function sendItem(
 }
 
 /** For an `update` of one campaign or group. */
-export async function sendUpdate(api: YandexApi, call: ServiceCall, limits: SendLimits): Promise<Sent> {
+export async function sendUpdate(
+  api: YandexApi,
+  call: ServiceCall,
+  limits: SendLimits,
+): Promise<Sent> {
   const sent = await sendItem(api, call, limits);
   if (sent.outcome !== 'answered') return sent;
   // Yandex does not say by code which field it ignored, so only a read can tell.
