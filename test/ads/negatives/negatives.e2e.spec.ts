@@ -29,7 +29,7 @@ async function open(platform: string, search: string) {
     await owner.decide('approve', approval);
     return owner.reaches(approval, status);
   }
-  return { owner, agent, ids, argsOf, propose, refusalOf, terms, blockers, approve };
+  return { owner, agent, ids, propose, refusalOf, terms, blockers, approve };
 }
 
 describe.each([
@@ -57,7 +57,7 @@ describe.each([
   },
 ])('on $platform', ({ platform, campaign, seeded, typed, kept, stored, careless, keyword }) => {
   it('finds waste, warns of a careless phrase, blocks the rest once, and takes it back', async () => {
-    const { owner, agent, argsOf, propose, refusalOf, terms, blockers, approve } = await open(
+    const { owner, agent, propose, refusalOf, terms, blockers, approve } = await open(
       platform,
       campaign,
     );
@@ -88,7 +88,12 @@ describe.each([
     const [listed] = (await agent.result('list_changes')).items;
     expect(listed.changes.map(({ after }) => after)).toEqual(kept);
 
-    await approve(await agent.result('remove_negative_keywords', argsOf(kept)));
+    const undo = await owner.ok('POST', `/v1/approvals/${asked.id}/undo`);
+    expect(undo).toMatchObject({
+      tool: 'remove_negative_keywords',
+      preview: { risk: { level: 'normal' } },
+    });
+    await approve(undo);
     expect(await blockers()).toEqual([seeded]);
 
     const [phrase, code] = keyword;
