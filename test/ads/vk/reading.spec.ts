@@ -43,7 +43,11 @@ describe('reading VK Ads, two rows a page', () => {
   it('shows budgets and caps on the groups where they hold them, with 0 for no cap', async () => {
     const plan = await vk.plan('Кухни');
 
-    expect([plan.budget, plan.strategyBid, plan.restrictions]).toEqual([null, undefined, {}]);
+    expect([plan.budget, plan.strategyBid, plan.restrictions]).toEqual([
+      null,
+      undefined,
+      { negatives: expect.any(String) },
+    ]);
     expect(plan.groups.map(({ budget, bid }) => [budget!.micros, bid!.ownMicros])).toEqual([
       [roubles(1_200), roubles(1_100)],
       [roubles(1_500), roubles(950)],
