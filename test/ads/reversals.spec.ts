@@ -213,6 +213,13 @@ describe('a temporary change', () => {
     expect(await t.verified()).toMatchObject({ revert: 4 });
   });
 
+  it('that cuts a budget shows the worst case of the budget that comes back', async () => {
+    const { agent, campaign } = await newTenant();
+    const cut = { ...campaign.budget('10'), until: inMinutes(1) };
+    const { worstCase } = (await agent.result('adjust_budget', cut)).preview;
+    expect(Number(worstCase.month.amount)).toBe(campaign.amount * 30.4);
+  });
+
   it('is not made once its time has passed, nor if it has no way back', async () => {
     const { owner, agent, campaign } = await newTenant();
     const until = inMinutes(1);

@@ -234,7 +234,7 @@ it('describes the real request and reply of every REST route', async () => {
   };
   // A request to connect needs its browser's cookie, and has a spec of its own.
   for (const { name, method, path, security } of operationsOf(document)) {
-    const id = path.endsWith('/recent')
+    const id = /\/(recent|changes)$/.test(path)
       ? [campaign.target.accountId, campaign.id]
       : subjects[path.split('/')[2]]?.id;
     if (path.startsWith('/v1/oauth/requests/')) untried.delete(name);

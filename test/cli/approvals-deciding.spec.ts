@@ -33,6 +33,20 @@ it.each([['approve'], ['reject', '--reason', 'No'], ['edit', 'amount=70']])(
   },
 );
 
+it('proposes an undo, and leaves it pending', async () => {
+  const { owner, campaign, approval, id, current } = await proposeBudget();
+  await owner.decide('approve', approval);
+  await owner.reaches(approval, 'succeeded');
+  const { code, stdout } = await approvals(owner, 'undo', id.slice(0, 8));
+  const { undo } = await current();
+  expect([code, undo.status]).toEqual([0, 'open']);
+  expect(stdout).toMatch(new RegExp(`Undoes +${id.slice(0, 8)}`));
+  expect(stdout.replace(/\s+/g, ' ')).toContain(
+    `approve ${undo.approvalId.slice(0, 8)} --version 1`,
+  );
+  expect(await world.writesTo(campaign.id)).toHaveLength(1);
+});
+
 it('fails when the approval goes stale', async () => {
   const { owner, campaign, id } = await proposeBudget();
   const edit = { platform: 'google_ads', campaignId: campaign.id, budgetAmount: '55' };

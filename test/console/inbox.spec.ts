@@ -56,6 +56,36 @@ describeInBrowser('the inbox', () => {
     expect(bytes).toBeLessThanOrEqual(200_000);
   });
 
+  it('shows a temporary change’s revert, edits its time, keeps it, and undoes it in one tap', async () => {
+    const { owner, campaign, raise, open, read } = await newTenant();
+    const inDays = (days: number) => new Date(Date.now() + days * 86_400_000).toISOString();
+    const approval = await raise('60', { until: inDays(2) });
+    const page = await open(approval, PHONE);
+    await shows(page, 'Temporary: goes back to $50.00 per day');
+    await shows(page, `in the account’s time zone (${approval.preview.revert.timeZone})`);
+    await button(page, 'Edit').tap();
+    const minute = inDays(3).slice(0, 16);
+    await page.getByLabel('Revert at').fill(minute);
+    await button(page, 'Preview').tap();
+    await button(page, 'Save').tap();
+    await shows(page, 'These are the edited values');
+    await button(page, 'Approve').tap();
+    await shows(page, 'The server will revert it by itself');
+    expect((await read(approval)).revert.at).toBe(`${minute}:00.000Z`);
+    await expectAccessible(page);
+
+    await button(page, 'Keep the change').tap();
+    await page.getByRole('dialog').getByRole('button', { name: 'Keep the change' }).tap();
+    await shows(page, 'so the change stays');
+    await button(page, 'Undo').tap();
+    await shows(page, 'This undoes an earlier change');
+    await page.getByText('Recent changes to this campaign').tap();
+    await page.getByRole('button', { name: /^Undo: Raise the daily budget/ }).waitFor();
+    await button(page, 'Approve').tap();
+    await owner.reaches({ id: (await read(approval)).undo.approvalId }, 'succeeded');
+    expect(await world.writesTo(campaign.id)).toHaveLength(2);
+  });
+
   it('sends once when two tabs approve at once', async () => {
     const { campaign, raise, open } = await newTenant();
     const approval = await raise('60');

@@ -5,6 +5,7 @@ import { PaceController } from './analytics/pace/pace.controller.js';
 import { ReportFiles } from './analytics/report/report-files.js';
 import { ReportsController } from './analytics/report/reports.controller.js';
 import { CampaignsController } from './campaigns/campaigns.controller.js';
+import { ChangesController } from './campaigns/changes.controller.js';
 import { RecentController } from './campaigns/recent.controller.js';
 import { AccountsController } from './connections/accounts.controller.js';
 import { CheckController } from './connections/check/check.controller.js';
@@ -29,6 +30,7 @@ import { AdTools } from './tools/ad-tools.js';
     CheckController,
     CampaignsController,
     RecentController,
+    ChangesController,
     ReportsController,
     PaceController,
   ],

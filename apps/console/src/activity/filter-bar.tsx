@@ -19,6 +19,8 @@ const STATUSES = {
     'edited',
     'rejected',
     'settled',
+    'undo_asked',
+    'kept',
     'frozen',
     'unfrozen',
     'policy_set',

@@ -22,6 +22,7 @@ const TO_THE_SECOND = {
 
 function dotOf({ type, status, code }: Step): string {
   if (status === 'failed' || status === 'unknown') return 'bg-danger';
+  if (type === 'revert_failed') return 'bg-danger';
   if (status === 'stale' || code === 'partly_applied') return 'bg-warning';
   if (type === 'deferred' || type === 'unconfirmed') return 'bg-warning';
   return status === 'succeeded' ? 'bg-brand' : 'bg-line-strong';

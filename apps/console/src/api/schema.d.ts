@@ -229,6 +229,26 @@ export interface paths {
         patch: operations["AccountsController_changeMany"];
         trace?: never;
     };
+    "/v1/accounts/{accountId}/campaigns/{campaignId}/changes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * The last few changes made to a campaign from here, newest first
+         * @description Access: `view`. A member limited to clients gets only theirs.
+         */
+        get: operations["ChangesController_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/accounts/{accountId}/campaigns/{campaignId}/recent": {
         parameters: {
             query?: never;
@@ -389,6 +409,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/approvals/{id}/keep": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Cancel a temporary change's revert, so that the change stays
+         * @description Access: `decide`. A member limited to clients gets only theirs.
+         */
+        post: operations["ReversalsController_keep"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/approvals/{id}/preview": {
         parameters: {
             query?: never;
@@ -483,6 +523,26 @@ export interface paths {
         get: operations["ApprovalsController_timeline"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/approvals/{id}/undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Propose the reverse of a change that was made. The reply is a new, pending approval
+         * @description Access: `decide`. A member limited to clients gets only theirs.
+         */
+        post: operations["ReversalsController_undo"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2611,7 +2671,7 @@ export interface components {
              * @description How the call ended, or what was decided.
              * @enum {string}
              */
-            status: "running" | "completed" | "failed" | "refused" | "proposed" | "repeated" | "approved" | "voted" | "edited" | "rejected" | "settled" | "frozen" | "unfrozen" | "policy_set" | "watch_set" | "flagged";
+            status: "running" | "completed" | "failed" | "refused" | "proposed" | "repeated" | "approved" | "voted" | "edited" | "rejected" | "settled" | "undo_asked" | "kept" | "frozen" | "unfrozen" | "policy_set" | "watch_set" | "flagged";
             tool: string | null;
         };
         AdAccount: {
@@ -2669,16 +2729,18 @@ export interface components {
             heldBecause?: string;
             heldBecauseCode?: components["schemas"]["SentenceCode"];
             id: string;
-            /** @description Null for a member's own write, such as a pause, and for the service's. */
+            /** @description Null for a member's own write, such as a pause. */
             key: {
                 id: string;
                 name: string;
             } | null;
             /** @description What the status means, and what to do next. */
             message: string;
-            /** @description What led to it, if nobody asked for it by itself. */
+            /** @description What led to a write that nobody asked for by itself. */
             origin?: {
+                /** @description The plan, or the change that it takes back. */
                 approvalId?: string;
+                item?: number;
                 /** @enum {string} */
                 kind: "plan" | "revert" | "undo" | "watch";
             };
@@ -2700,9 +2762,33 @@ export interface components {
                 memberId: string | null;
                 message: string;
             };
+            /** @description Once a temporary change is made: what has become of its revert. */
+            revert?: {
+                /** @description Its own approval, once its time has come. */
+                approvalId?: string;
+                /** Format: date-time */
+                at: string;
+                code?: string;
+                /** @description Why it is late, or failed. */
+                message?: string;
+                /**
+                 * @description "pending" waits for a person.
+                 * @enum {string}
+                 */
+                status: "scheduled" | "pending" | "executing" | "reverted" | "undone" | "kept" | "unneeded" | "failed";
+            };
             /** @enum {string} */
             status: "pending" | "approved" | "executing" | "unknown" | "succeeded" | "failed" | "stale" | "rejected" | "expired" | "cancelled";
             tool: string;
+            /** @description The last undo of this change that a person asked for. */
+            undo?: {
+                approvalId: string;
+                /**
+                 * @description "ended" left some or all of it in force.
+                 * @enum {string}
+                 */
+                status: "open" | "done" | "ended";
+            };
             url: string;
             version: number;
             /** @description While it is pending, if two people must approve it. */
@@ -2737,7 +2823,7 @@ export interface components {
             /** @enum {string} */
             status?: "succeeded" | "failed" | "stale" | "rejected" | "expired" | "cancelled" | "unknown";
             /** @enum {string} */
-            type: "requested" | "edited" | "voted" | "approved" | "sending" | "deferred" | "unconfirmed" | "ended";
+            type: "requested" | "edited" | "voted" | "approved" | "sending" | "deferred" | "unconfirmed" | "ended" | "revert_scheduled" | "revert_postponed" | "revert_unneeded" | "revert_failed" | "reverted" | "kept" | "undone";
             /** @description The one that was approved. */
             version?: number;
         };
@@ -2897,7 +2983,7 @@ export interface components {
             /** @enum {string} */
             status: "queued" | "sent" | "merged" | "skipped" | "failed";
             /** @enum {string} */
-            type: "approval.requested" | "approval.second_needed" | "approval.reminder" | "approval.edited" | "approval.approved" | "approval.rejected" | "approval.succeeded" | "approval.expired" | "approval.cancelled" | "approval.failed" | "approval.stale" | "approval.unknown" | "approval.partly_applied" | "watch.spike" | "watch.low_funds" | "watch.unchecked" | "balance.low" | "connection.needs_renewal" | "policy.loosened" | "workspace.restored" | "channel.test" | "card.updated";
+            type: "approval.requested" | "approval.second_needed" | "approval.reminder" | "approval.edited" | "approval.approved" | "approval.rejected" | "approval.succeeded" | "approval.expired" | "approval.cancelled" | "approval.failed" | "approval.stale" | "approval.unknown" | "approval.partly_applied" | "approval.kept" | "approval.revert_late" | "approval.not_reverted" | "watch.spike" | "watch.low_funds" | "watch.unchecked" | "balance.low" | "connection.needs_renewal" | "policy.loosened" | "workspace.restored" | "channel.test" | "card.updated";
         };
         /** @description An OAuth client. */
         KeyClient: {
@@ -3075,6 +3161,13 @@ export interface components {
             }[];
             /** @description The daily spend that the write puts at stake. */
             exposure: components["schemas"]["Money"] | null;
+            /** @description Set for a temporary change: when each of `changes` goes back to its `before`. */
+            revert?: {
+                /** Format: date-time */
+                at: string;
+                /** @description The account's. */
+                timeZone: string;
+            };
             /** @description A high risk deserves a second look before it is approved. */
             risk: {
                 /** @enum {string} */
@@ -3226,9 +3319,11 @@ export interface components {
                 asksBecauseCode?: components["schemas"]["SentenceCode"];
                 /** Format: date-time */
                 at: string;
-                /** @description What led to it, if nobody asked for it by itself. */
+                /** @description What led to a write that nobody asked for by itself. */
                 origin?: {
+                    /** @description The plan, or the change that it takes back. */
                     approvalId?: string;
+                    item?: number;
                     /** @enum {string} */
                     kind: "plan" | "revert" | "undo" | "watch";
                 };
@@ -3749,6 +3844,40 @@ export interface operations {
             };
         };
     };
+    ChangesController_list: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                accountId: string;
+                campaignId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Approval"][];
+                    };
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     RecentController_recent: {
         parameters: {
             query?: never;
@@ -3892,7 +4021,7 @@ export interface operations {
                 limit?: number;
                 /** @description Words that must all be in the tool, key's name, campaign, reason or arguments. */
                 search?: string;
-                status?: "running" | "completed" | "failed" | "refused" | "proposed" | "repeated" | "approved" | "voted" | "edited" | "rejected" | "settled" | "frozen" | "unfrozen" | "policy_set" | "watch_set" | "flagged";
+                status?: "running" | "completed" | "failed" | "refused" | "proposed" | "repeated" | "approved" | "voted" | "edited" | "rejected" | "settled" | "undo_asked" | "kept" | "frozen" | "unfrozen" | "policy_set" | "watch_set" | "flagged";
                 /** @description Not included. */
                 to?: string;
                 tool?: string;
@@ -4059,6 +4188,37 @@ export interface operations {
                 };
             };
         };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Approval"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ReversalsController_keep: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
         responses: {
             /** @description Done */
             200: {
@@ -4257,6 +4417,37 @@ export interface operations {
                     "application/json": {
                         items: components["schemas"]["ApprovalStep"][];
                     };
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ReversalsController_undo: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Approval"];
                 };
             };
             /** @description Refused */

@@ -25,6 +25,9 @@ export const isHighRisk = ({ preview }: Approval): boolean => preview.risk.level
 export const hasVoted = ({ votes }: Approval, memberId: string): boolean =>
   votes?.memberIds.includes(memberId) ?? false;
 
+export const reversalKindOf = ({ origin }: Approval): 'undo' | 'revert' | undefined =>
+  origin?.kind === 'undo' || origin?.kind === 'revert' ? origin.kind : undefined;
+
 /** 0.25 for a rise by a quarter. Only for showing, and only between two amounts. */
 export function shareOf({ before, after }: Change): number | undefined {
   if (!before || !after || typeof before === 'string' || typeof after === 'string') return;

@@ -25,6 +25,7 @@ interface BudgetRequest {
   readonly amount: string;
   readonly currency: string;
   readonly period: Period;
+  readonly until?: string;
 }
 
 interface Holder {
@@ -76,7 +77,7 @@ function checkPeriod({ subject, budget }: Holder, period: Period): Refusal | und
 
 export function proposeBudget(
   live: Live,
-  { groupId, amount, currency, period }: BudgetRequest,
+  { groupId, amount, currency, period, until }: BudgetRequest,
   unitMicros: bigint,
 ): Proposal<Plan> | Refusal {
   const { account, campaign } = live;
@@ -125,7 +126,8 @@ export function proposeBudget(
     budgets: [budget],
     dailyLimits: lowers && isIdle ? [] : dailyLimitsOf(account.id, budget, budget.micros, micros),
     exposureMicros: budgetExposure(budget, micros),
-    worstCase: worstCaseMicros(budget, micros),
+    // After a temporary cut, the higher budget is back.
+    worstCase: worstCaseMicros(budget, lowers && until ? budget.micros : micros),
     allowable: true,
     isCut: lowers,
     steps: [

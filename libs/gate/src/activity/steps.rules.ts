@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { type Recorded, sentenceCodeSchema, toTimestamp } from '#libs/kernel';
 import { type ApprovalEvent, ENDINGS, isApprovalEvent } from '../approvals/approval.events.js';
 import { planIdOf } from '../plans/plan.rules.js';
+import { isReversalEvent, type ReversalEvent } from '../reversals/reversal.events.js';
 
 export const DECISIONS = [
   'approved',
@@ -9,6 +10,8 @@ export const DECISIONS = [
   'edited',
   'rejected',
   'settled',
+  'undo_asked',
+  'kept',
   'frozen',
   'unfrozen',
   'policy_set',
@@ -34,6 +37,13 @@ export const stepSchema = z
       'deferred',
       'unconfirmed',
       'ended',
+      'revert_scheduled',
+      'revert_postponed',
+      'revert_unneeded',
+      'revert_failed',
+      'reverted',
+      'kept',
+      'undone',
     ]),
     actor: actorSchema,
     version: z.int().optional().describe('The one that was approved.'),
@@ -73,6 +83,7 @@ const POLICY_DECISIONS = new Map<string, DecisionName>([
 function gistOf({ type, data }: ApprovalEvent): Gist | undefined {
   switch (type) {
     case 'ApprovalRequested':
+      if (data.origin?.kind === 'undo') return { type: 'requested', decision: 'undo_asked' };
       // No call stands for the night watch's request, so it is listed by itself.
       return { type: 'requested', decision: data.origin?.kind === 'watch' ? 'flagged' : undefined };
     case 'ApprovalEdited':
@@ -110,6 +121,30 @@ function gistOf({ type, data }: ApprovalEvent): Gist | undefined {
   }
 }
 
+/** These are steps of the change that is taken back. */
+function gistOfReversal({ type, data }: ReversalEvent): Gist | undefined {
+  switch (type) {
+    case 'RevertScheduled':
+      return { type: 'revert_scheduled' };
+    case 'RevertPostponed': {
+      const { code, message, retryAtMs } = data;
+      const facts = { message, messageCode: { code }, nextTryAt: toTimestamp(retryAtMs) };
+      return { type: 'revert_postponed', facts };
+    }
+    case 'ChangeUndone':
+      return { type: 'undone' };
+    case 'RevertEnded': {
+      const { outcome, code = '', message } = data;
+      if (outcome === 'undone') return undefined;
+      if (outcome === 'kept') return { type: 'kept', decision: 'kept' };
+      if (outcome === 'failed') {
+        return { type: 'revert_failed', facts: { message, messageCode: { code } } };
+      }
+      return { type: outcome === 'reverted' ? 'reverted' : 'revert_unneeded' };
+    }
+  }
+}
+
 function rowOf({ revision, atMs, actor }: Recorded, gist: Gist): StepRow {
   const id = 'id' in actor ? actor.id : null;
   return { revision, at_ms: atMs, actor: { kind: actor.type, id }, facts: {}, ...gist };
@@ -123,6 +158,10 @@ export function stepRowOf(event: Recorded): StepRow | undefined {
     const decision =
       gist?.decision !== 'settled' && planIdOf(approvalId) ? undefined : gist?.decision;
     return gist && rowOf(event, { ...gist, decision, approval_id: approvalId });
+  }
+  if (isReversalEvent(event)) {
+    const gist = gistOfReversal(event);
+    return gist && rowOf(event, { ...gist, approval_id: event.data.approvalId });
   }
   const decision = POLICY_DECISIONS.get(event.type);
   return decision && rowOf(event, { type: 'policy', decision });

@@ -5,6 +5,9 @@ import { Tenants } from '#libs/tenant';
 import type { Approval } from './approval.rules.js';
 import { inboxProjection } from './inbox.projection.js';
 
+// No index serves an argument, so a search by one looks only this far back in its lane.
+const WRITES_SEARCHED = 300;
+
 interface ExecutedQuery extends PageRequest {
   readonly lanes: readonly string[];
   readonly tool?: string;
@@ -33,5 +36,24 @@ export class ExecutedWrites {
       [tenantId, query.lanes, query.fromMs, query.toMs, ...newestFirst(query), query.tool],
     );
     return pageOfRows(rows, query, ({ approval }) => approval);
+  }
+
+  /** The last to land in a lane whose argument of that name had that value. */
+  async lastWith(
+    tenantId: string,
+    lane: string,
+    [name, value]: readonly [string, string],
+    count: number,
+  ): Promise<Approval[]> {
+    await this.tenants.caughtUp(inboxProjection, tenantId);
+    const rows = await this.database.query<{ approval: Approval }>(
+      `SELECT approval FROM (
+         SELECT ended_revision, approval FROM approvals
+         WHERE tenant_id = $1 AND status = 'succeeded' AND lane = $2
+         ORDER BY ended_revision DESC LIMIT ${WRITES_SEARCHED}) AS recent
+       WHERE approval->'args'->>$3::text = $4 ORDER BY ended_revision DESC LIMIT $5`,
+      [tenantId, lane, name, value, count],
+    );
+    return rows.map(({ approval }) => approval);
   }
 }

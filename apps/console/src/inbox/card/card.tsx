@@ -8,9 +8,10 @@ import { LinkButton } from '../../ui/button';
 import { Notice } from '../../ui/notice';
 import { Loaded } from '../../ui/states';
 import { RelativeTime } from '../../ui/time';
-import { type Approval, pathOf } from '../approval';
+import { type Approval, pathOf, reversalKindOf } from '../approval';
 import { Facts } from '../facts/facts';
 import { useHeadline } from '../facts/headline';
+import { CampaignChanges, Reversals } from '../reversal/on-the-card';
 import { StatusBadge } from '../status';
 import { DecisionBar } from './decision-bar';
 import { Outcome } from './outcome';
@@ -59,10 +60,12 @@ function Claim({ approval: { key, reason, createdAt } }: OfApproval): ReactEleme
 function LoadedCard({ approval, nextId }: OfApproval & { nextId?: string }): ReactElement {
   const words = useCardWords();
   const me = useMe();
-  const { asksBecause } = useApprovalWords(approval);
+  const { asksBecause, riskReasons } = useApprovalWords(approval);
   const [versionAtOpening] = useState(approval.version);
   const { id, status, version, edits } = approval;
   const isPending = status === 'pending';
+  const isToldAlready =
+    approval.asksBecause === approval.votes?.because || riskReasons.includes(asksBecause ?? '');
   const wasEditedMeanwhile =
     isPending && version !== versionAtOpening && edits.at(-1)?.memberId !== me.memberId;
 
@@ -72,6 +75,7 @@ function LoadedCard({ approval, nextId }: OfApproval & { nextId?: string }): Rea
         <div className="mx-auto flex max-w-3xl flex-col gap-4 px-4 pb-6 sm:px-8 md:pt-8">
           <Heading approval={approval} />
           <Outcome approval={approval} />
+          <Reversals approval={approval} />
           {approval.votes && <Votes approval={approval} />}
           {wasEditedMeanwhile ? (
             <Notice tone="warning" role="alert">
@@ -81,8 +85,10 @@ function LoadedCard({ approval, nextId }: OfApproval & { nextId?: string }): Rea
             edits.length > 0 && <Notice tone="info">{words.edited}</Notice>
           )}
           <Facts approval={approval} />
-          {approval.origin?.kind !== 'watch' && <Claim approval={approval} />}
-          {isPending && asksBecause && approval.asksBecause !== approval.votes?.because && (
+          {approval.origin?.kind !== 'watch' && !reversalKindOf(approval) && (
+            <Claim approval={approval} />
+          )}
+          {isPending && asksBecause && !isToldAlready && (
             <p className="text-muted">
               {words.asks} {asksBecause}
             </p>
@@ -101,6 +107,7 @@ function LoadedCard({ approval, nextId }: OfApproval & { nextId?: string }): Rea
             </div>
             <Timeline approvalId={id} />
           </section>
+          <CampaignChanges approval={approval} />
         </div>
       </div>
       <DecisionBar approval={approval} wasEditedMeanwhile={wasEditedMeanwhile} nextId={nextId} />

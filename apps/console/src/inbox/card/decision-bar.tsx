@@ -21,6 +21,7 @@ import {
   remember,
 } from '../approval';
 import { isEditable } from '../edit/editors';
+import { isUndoable, UndoButton } from '../reversal/undo-button';
 import { useShortcut } from '../shortcuts';
 import { RejectDialog } from './reject-dialog';
 import { SecondLookDialog } from './second-look-dialog';
@@ -114,6 +115,7 @@ export function DecisionBar(props: DecisionBarProps): ReactElement {
               {needsSecondLook ? words.reviewRisk : words.approve}
             </Button>
           )}
+          {canDecide && isUndoable(approval) && <UndoButton approval={approval} size="large" />}
           {canDecide && status === 'unknown' && <SettleButtons approval={approval} />}
           {!canApprove && status !== 'unknown' && nextId && (
             <LinkButton size="large" icon={ArrowRight} href={`/approvals/${nextId}`}>

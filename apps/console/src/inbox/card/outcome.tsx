@@ -1,7 +1,7 @@
 import type { ReactElement, ReactNode } from 'react';
 import { useApprovalWords } from '../../server-text';
 import { Notice } from '../../ui/notice';
-import type { Approval } from '../approval';
+import { type Approval, reversalKindOf } from '../approval';
 import { STANDING_TONES, standingOf } from '../status';
 import { useOutcomeWords } from './outcome-words';
 
@@ -41,12 +41,14 @@ export function Outcome({ approval }: { readonly approval: Approval }): ReactEle
   // The banner on every page already tells of a freeze.
   const isFrozen = approval.heldBecauseCode?.code === 'writes_frozen';
   const isSelfEvident = ['applied', 'expired'].includes(approval.result?.code ?? '');
+  // The advice for an ending is to go back to the agent, and a reversal has none.
+  const hasAdvice = !heldBecause && !(result && reversalKindOf(approval));
   return (
     <div role="status" className="flex flex-col gap-3 empty:hidden">
       {title && (
         <Notice tone={STANDING_TONES[standing]} title={title}>
           {!isSelfEvident && <p className="whitespace-pre-wrap">{result}</p>}
-          {!heldBecause && <p>{advice}</p>}
+          {hasAdvice && <p>{advice}</p>}
           {isFrozen && <p>{words.afterFreeze}</p>}
           <RowsLeftOut approval={approval} />
         </Notice>

@@ -8,7 +8,8 @@ import { ProblemNotice } from '../../ui/notice';
 import { type Approval, pathOf, remember, type DialogProps } from '../approval';
 import { Facts } from '../facts/facts';
 import { useHeadline } from '../facts/headline';
-import { editorOf } from './editors';
+import { editorOf, takesUntil } from './editors';
+import { UntilField } from './until-field';
 import { useEditWords } from './words';
 
 /** The form, then the server's preview of what it gives, and only then a new version. */
@@ -21,6 +22,7 @@ export default function EditDialog({ approval, onClose }: DialogProps): ReactEle
   const edit = api.useMutation('post', '/v1/approvals/{id}/edit', { onSuccess: remember });
   const Editor = editorOf(approval);
   const draft = preview.data;
+  const onChange = (args: Approval['args']): void => void Object.assign(changed.current, args);
 
   function showPreview(): void {
     edit.reset();
@@ -38,9 +40,8 @@ export default function EditDialog({ approval, onClose }: DialogProps): ReactEle
       {/* Hidden, not removed, so that going back finds what was typed. */}
       <div hidden={Boolean(draft)}>
         <Form onSubmit={showPreview}>
-          {Editor && (
-            <Editor approval={approval} onChange={(args) => Object.assign(changed.current, args)} />
-          )}
+          {Editor && <Editor approval={approval} onChange={onChange} />}
+          {takesUntil(approval) && <UntilField approval={approval} onChange={onChange} />}
           <ProblemNotice error={preview.error} />
           <Actions>
             <Button onClick={onClose}>{common.cancel}</Button>

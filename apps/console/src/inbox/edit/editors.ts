@@ -15,4 +15,8 @@ const EDITORS: Record<string, ComponentType<EditorProps> | undefined> = {
 export const editorOf = (approval: Approval): ComponentType<EditorProps> | undefined =>
   isUpstreamCall(approval) ? SchemaEditor : EDITORS[approval.tool];
 
-export const isEditable = (approval: Approval): boolean => editorOf(approval) !== undefined;
+export const takesUntil = ({ tool, args }: Approval): boolean =>
+  ['adjust_budget', 'adjust_bid', 'manage_campaign'].includes(tool) && args.action !== 'archive';
+
+export const isEditable = (approval: Approval): boolean =>
+  editorOf(approval) !== undefined || takesUntil(approval);

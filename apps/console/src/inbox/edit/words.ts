@@ -7,6 +7,9 @@ export const useEditWords = defineWords({
     staysPending: 'Saving does not approve it.',
     preview: 'Preview',
     newBudget: 'New budget',
+    until: 'Revert at (optional)',
+    untilHint: (zone: string): string =>
+      `In your time zone, ${zone}. Empty makes it a lasting change.`,
     now: 'Now',
     keep: (name: string): string => `Keep ${name}`,
     bidFor: (name: string): string => `Bid for ${name}`,
@@ -26,6 +29,8 @@ export const useEditWords = defineWords({
     staysPending: 'Сохранение не означает одобрения.',
     preview: 'Предпросмотр',
     newBudget: 'Новый бюджет',
+    until: 'Вернуть как было (необязательно)',
+    untilHint: (zone) => `По вашему времени, ${zone}. Если не указать, изменение будет постоянным.`,
     now: 'Сейчас',
     keep: (name) => `Оставить ${name}`,
     bidFor: (name) => `Ставка для ${name}`,

@@ -5,6 +5,7 @@ import { useApprovalWords } from '../../server-text';
 import { Badge } from '../../ui/badge';
 import { Notice } from '../../ui/notice';
 import { type Approval, isHighRisk, isUpstreamCall } from '../approval';
+import { PromisedRevert } from '../reversal/promised-revert';
 import { Arguments } from './arguments';
 import { Changes } from './changes';
 import { Figures } from './figures';
@@ -54,6 +55,7 @@ export function Facts({ approval }: { readonly approval: Approval }): ReactEleme
         )}
         {isUpstreamCall(approval) && <Arguments approval={approval} />}
         <Changes changes={preview.changes} />
+        <PromisedRevert approval={approval} />
         <Figures preview={preview} isOpen={isPending} />
         {preview.alsoAffects.length > 0 && (
           <div className="flex flex-wrap items-center gap-1.5 border-t p-4 *:max-w-full *:whitespace-normal sm:px-5">

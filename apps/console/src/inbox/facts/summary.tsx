@@ -1,7 +1,16 @@
 import { MoonStar, ShieldAlert } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
+import { useFormat } from '../../i18n/format';
 import { ExactText } from '../../ui/exact-text';
-import { type Approval, isHighRisk, isUpstreamCall, largestRiseFirst, shareOf } from '../approval';
+import {
+  type Approval,
+  isHighRisk,
+  isUpstreamCall,
+  largestRiseFirst,
+  reversalKindOf,
+  shareOf,
+} from '../approval';
+import { useReversalWords } from '../reversal/words';
 import { isNewContent } from './changes';
 import { useHeadline } from './headline';
 import { isPhrase } from './phrases';
@@ -23,6 +32,19 @@ const gistOf = ({ args }: Approval): string =>
     .map(([name, value]) => `${name}: ${JSON.stringify(value)}`)
     .join(', ')
     .slice(0, 200);
+
+const BRIEFLY = { day: 'numeric', month: 'short', hour: 'numeric', minute: '2-digit' } as const;
+
+/** Comes first in its line, since a batch is approved from these lines alone. */
+function ReversalMark({ approval }: SummaryProps): ReactNode {
+  const words = useReversalWords();
+  const format = useFormat();
+  const kind = reversalKindOf(approval);
+  const at = approval.revert?.status !== 'kept' && approval.preview.revert?.at;
+  const marks = [kind && words.kinds[kind], at && words.until(format.dateTime(at, BRIEFLY))];
+  const text = marks.filter(Boolean).join(' ');
+  return text && <span className="font-medium text-ink">{text} · </span>;
+}
 
 /** A request in three lines. */
 export function Summary({ approval, children }: SummaryProps): ReactElement {
@@ -71,6 +93,7 @@ export function Summary({ approval, children }: SummaryProps): ReactElement {
         {boldest && <Share change={boldest} />}
       </div>
       <div className="truncate text-xs text-muted">
+        <ReversalMark approval={approval} />
         {changes.length === 1 && name && `${action} · `}
         {place}
       </div>

@@ -2,8 +2,10 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { clsx } from 'clsx';
 import { type ReactElement, useEffect, useRef } from 'react';
 import { Link } from 'wouter';
+import { useCan } from '../../api/me';
 import type { Approval } from '../approval';
 import { Summary } from '../facts/summary';
+import { isUndoable, UndoButton } from '../reversal/undo-button';
 import { StatusBadge, VotesBadge } from '../status';
 import type { Selection } from './selection';
 import { useQueueWords } from './words';
@@ -21,6 +23,7 @@ interface ListProps {
 /** Draws only the rows in view, however many are waiting. */
 export function List({ approvals, openId, selection, onNearEnd }: ListProps): ReactElement {
   const words = useQueueWords();
+  const canDecide = useCan('decide');
   const scroller = useRef<HTMLDivElement>(null);
   const virtualizer = useVirtualizer({
     count: approvals.length,
@@ -53,6 +56,7 @@ export function List({ approvals, openId, selection, onNearEnd }: ListProps): Re
         {rows.map(({ index, start, size }) => {
           const approval = approvals[index] as Approval;
           const isOpen = approval.id === openId;
+          const canUndo = canDecide && isUndoable(approval);
           return (
             <li
               key={approval.id}
@@ -81,6 +85,7 @@ export function List({ approvals, openId, selection, onNearEnd }: ListProps): Re
                 className={clsx(
                   'flex min-w-0 flex-1 items-center pr-4 -outline-offset-2',
                   !selection && 'pl-4',
+                  canUndo && '[&>div>:not(:first-child)]:pr-9',
                 )}
               >
                 <Summary approval={approval}>
@@ -88,6 +93,14 @@ export function List({ approvals, openId, selection, onNearEnd }: ListProps): Re
                   <StatusBadge approval={approval} />
                 </Summary>
               </Link>
+              {canUndo && (
+                <UndoButton
+                  approval={approval}
+                  size="small"
+                  isIconOnly
+                  className="absolute right-2 bottom-2"
+                />
+              )}
             </li>
           );
         })}

@@ -86,7 +86,10 @@ export async function show(desk: Desk, id: string): Promise<void> {
 export async function approve(desk: Desk, id: string, options: ApproveOptions): Promise<void> {
   const seen = await openToDecide(desk, id, options);
   await confirm(desk, seen, `Approve version ${seen.version}?`);
-  const approval = await approveAndFollow(desk, seen, options.wait);
+  reportOutcome(desk, await approveAndFollow(desk, seen, options.wait));
+}
+
+function reportOutcome(desk: Desk, approval: ApprovalView): void {
   if (
     ['succeeded', 'pending', 'approved', 'executing'].includes(approval.status) &&
     !isPartial(approval)
@@ -142,4 +145,28 @@ export async function settle(
   // Any other status is refused by the server, with no need to ask first.
   if (seen.status === 'unknown') await confirm(desk, seen, `Settle it as ${outcome}?`);
   report(desk, await desk.api.settle(seen, outcome, note));
+}
+
+/** Proposes the reverse. On a terminal it can be approved there and then. */
+export async function undo(desk: Desk, id: string): Promise<void> {
+  await desk.signIn();
+  const reverse = await desk.api.followUp('undo', await desk.api.find(id));
+  desk.show(reverse);
+  if (reverse.status !== 'pending') return;
+  const asks = desk.isTerminal && !desk.options.json;
+  if (asks && (await desk.keyboard.choose('Approve the undo?', ['yes'], 'no')) === 'yes') {
+    return reportOutcome(desk, await approveAndFollow(desk, reverse));
+  }
+  const next = `countersign approvals approve ${shortId(reverse)} --version ${reverse.version}`;
+  desk.tell(`Nothing has changed yet: the undo is pending. Next: ${next}`);
+}
+
+export async function keep(desk: Desk, id: string): Promise<void> {
+  await desk.signIn();
+  const seen = await desk.api.find(id);
+  // Any other is refused by the server, with no need to ask first.
+  if (seen.revert) await confirm(desk, seen, 'Cancel its revert, and keep the change?');
+  const kept = await desk.api.followUp('keep', seen);
+  if (desk.options.json) printJson(kept);
+  else say('Its revert is cancelled, and the change stays.');
 }

@@ -60,6 +60,11 @@ export class ApprovalsApi {
     return this.session.request(`/v1/approvals/${id}/settle`, { outcome, note });
   }
 
+  /** `undo` gives the new approval, and `keep` the same one. */
+  followUp(verb: 'undo' | 'keep', { id }: ApprovalView): Promise<ApprovalView> {
+    return this.session.request(`/v1/approvals/${id}/${verb}`, {});
+  }
+
   private async *withStatus(status: string): AsyncGenerator<ApprovalView> {
     const query = new URLSearchParams({ limit: String(PAGE_SIZE) });
     if (status !== 'all') query.set('status', status);

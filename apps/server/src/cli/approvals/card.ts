@@ -44,6 +44,20 @@ const exposureText = ({ preview: { exposure } }: ApprovalView): string =>
 const riskFacts = ({ preview }: ApprovalView): Fact[] =>
   preview.risk.reasons.map(({ text }) => ['HIGH RISK', text]);
 
+function reversalFacts({ origin, preview, undo, revert }: ApprovalView): Fact[] {
+  const { at, timeZone } = preview.revert ?? {};
+  const there = at && new Date(at).toLocaleString('sv', { timeZone });
+  const named = (id?: string): string => (id ? `, approval ${shortId({ id })}` : '');
+  const changeId = origin?.approvalId && shortId({ id: origin.approvalId });
+  return [
+    ['Undoes', origin?.kind === 'undo' && changeId],
+    ['Reverts', origin?.kind === 'revert' && changeId],
+    ['Temporary', at && `goes back at ${at}, which is ${there} in ${timeZone}`],
+    ['Revert', revert && `${revert.status}${named(revert.approvalId)}. ${revert.message ?? ''}`],
+    ['Undo', undo && `${undo.status}${named(undo.approvalId)}`],
+  ];
+}
+
 function timeLeft({ status, expiresAt }: ApprovalView, nowMs: number): string | undefined {
   if (status !== 'pending' && status !== 'approved') return undefined;
   const minutes = Math.floor((Date.parse(expiresAt) - nowMs) / 60_000);
@@ -114,6 +128,7 @@ export function card(approval: ApprovalView, width: number, nowMs: number): stri
   const facts: Fact[] = [
     ...subjects.map((subject): Fact => [capitalized(subject.kind), subjectText(subject)]),
     ...changeFacts(approval, Infinity),
+    ...reversalFacts(approval),
     ...riskFacts(approval),
     ['Exposure', exposureText(approval)],
     [
@@ -143,6 +158,7 @@ export function card(approval: ApprovalView, width: number, nowMs: number): stri
   const recap: Fact[] = [
     ['Where', placeText(approval)],
     ...changeFacts(approval, CHANGES_IN_A_LIST).filter(([label]) => label !== 'Every row'),
+    ...reversalFacts(approval),
     ...riskFacts(approval),
     ['Exposure', exposureText(approval)],
     ['Warnings', warnings.length > 0 && `${warnings.length}, above`],
@@ -156,6 +172,7 @@ export function listEntry(approval: ApprovalView, width: number, nowMs: number):
   const facts: Fact[] = [
     ['Where', placeText(approval)],
     ...changeFacts(approval, CHANGES_IN_A_LIST),
+    ...reversalFacts(approval),
     ...riskFacts(approval),
     ['Exposure', exposureText(approval)],
     ...(warnings.length > CHANGES_IN_A_LIST

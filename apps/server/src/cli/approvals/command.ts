@@ -115,6 +115,22 @@ export function approvalsCommand(): Command {
     );
 
   approvals
+    .command('undo')
+    .description('propose the reverse of a change that was made')
+    .argument('<id>', ID)
+    .action((id: string, _: object, command: Command) =>
+      run(command, ({ undo }, desk) => undo(desk, id)),
+    );
+
+  approvals
+    .command('keep')
+    .description("cancel a temporary change's revert, so that it stays")
+    .argument('<id>', ID)
+    .action((id: string, _: object, command: Command) =>
+      run(command, ({ keep }, desk) => keep(desk, id)),
+    );
+
+  approvals
     .command('watch')
     .description('announce what needs a person, and on a terminal decide it')
     .action((_: object, command: Command) => run(command, ({ watch }, desk) => watch(desk)));
