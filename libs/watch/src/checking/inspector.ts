@@ -11,7 +11,8 @@ import {
   sum,
 } from '#libs/ads';
 import { type Approval, ExecutedWrites } from '#libs/gate';
-import { Clock, DAY_MS, HOUR_MS, todayIn } from '#libs/kernel';
+import { refusalFor } from '#libs/http';
+import { Clock, DAY_MS, HOUR_MS, Refusal, todayIn } from '#libs/kernel';
 import { areFundsLow, dailySpend, haveFundsRecovered } from '../judging/funds.rules.js';
 import { type Move, movesBetween, NO_MOVES } from '../judging/raises.rules.js';
 import {
@@ -22,7 +23,7 @@ import {
   type Spending,
 } from '../judging/spike.rules.js';
 import type { Finding } from '../watch.events.js';
-import { episodeKey, type Found, type WithWatch } from '../watch.slice.js';
+import { episodeKey, type Found, type WatchState, type WithWatch } from '../watch.slice.js';
 import { isRunning, limitsOf, lowFundsIn, type Sight, spikesIn } from './inspection.rules.js';
 import { type Amounts, KEPT_DAYS, type Place, type Reading, Readings } from './readings.js';
 import { isPending } from './record.rules.js';
@@ -34,6 +35,8 @@ export interface Inspection {
   readonly over: readonly Found[];
   /** Pending pauses whose campaigns someone has stopped another way. */
   readonly stoppedPauseIds: readonly string[];
+  /** Why the funds could not be read, which must not hide a spike. */
+  readonly refusal?: Refusal;
 }
 
 function localTime(timeZone: string, nowMs: number): Sight['now'] {
@@ -84,17 +87,21 @@ export class Inspector {
     const now = localTime(account.timeZone, this.clock.nowMs());
     const limits = limitsOf(settings, account);
     const client = await this.connections.open(tenantId, account);
-    const [spendings, funds, budgets] = await Promise.all([
+    const [spendings, fundsRead, budgets] = await Promise.all([
       this.spendings(client, place, now),
-      settings.fundsDays > 0 ? this.funds(client, place) : undefined,
+      this.funds(client, place, state.watch).catch(refusalFor),
       this.readings.budgets(place),
     ]);
 
+    const refusal = fundsRead instanceof Refusal ? fundsRead : undefined;
+    const funds = fundsRead instanceof Refusal ? undefined : fundsRead;
     const daily = sum([...spendings.values()], ({ days }) => dailySpend(days, now.day));
     const isOver = ({ kind, campaignId = '', date, pauseEnding }: Found): boolean => {
       if (kind === 'unchecked') return false;
       if (kind === 'low_funds') {
-        return funds === undefined || haveFundsRecovered(funds, daily, settings.fundsDays);
+        return funds === undefined
+          ? !refusal
+          : haveFundsRecovered(funds, daily, settings.fundsDays);
       }
       const spending = spendings.get(campaignId);
       const episode = { day: dayOf(date), wasPaused: pauseEnding === 'succeeded' };
@@ -116,7 +123,7 @@ export class Inspector {
     const waiting = open.filter(({ pauseId }) => isPending(state, pauseId));
     const isFirstToday = budgets.at(-1)?.day !== now.day;
     if (suspects.length === 0 && !mayBeLow && waiting.length === 0 && !isFirstToday) {
-      return { findings: [], over, stoppedPauseIds: [] };
+      return { findings: [], over, stoppedPauseIds: [], refusal };
     }
 
     const listed = await client.listCampaigns({ includeRemoved: true });
@@ -135,6 +142,7 @@ export class Inspector {
         ...(mayBeLow ? lowFundsIn(sight, funds, spendings) : []),
       ],
       over,
+      refusal,
       stoppedPauseIds: waiting.flatMap(({ campaignId = '', pauseId = '' }) =>
         isRunning(campaigns.get(campaignId)) ? [] : [pauseId],
       ),
@@ -173,9 +181,15 @@ export class Inspector {
     );
   }
 
-  private async funds(client: AccountClient, place: Place): Promise<number | undefined> {
+  private async funds(
+    client: AccountClient,
+    place: Place,
+    { settings, checkedAtMs, dueAtMs }: WatchState,
+  ): Promise<number | undefined> {
     const key = `${place.tenantId}/${place.accountId}`;
-    if (this.withoutFunds.has(key)) return undefined;
+    const isRoutine = checkedAtMs === dueAtMs - HOUR_MS;
+    if (settings.fundsDays === 0 || (isRoutine && this.withoutFunds.has(key))) return undefined;
+    this.withoutFunds.delete(key);
     const funds = await client.readFunds();
     if (funds.kind !== 'unavailable') return Number(funds.micros);
     this.withoutFunds.set(key, true);

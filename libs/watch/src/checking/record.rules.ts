@@ -28,10 +28,11 @@ export interface Pause extends Pick<ApprovalRequest, 'tool' | 'args' | 'proposal
 type Recordable = WatchEvent | ApprovalEvent;
 type Recording = Decision<Recordable>;
 
-const isBeingChanged = ({ approvals }: WithWatch, { targets }: StoredProposal): boolean =>
+/** By itself, or in a plan. */
+const isPauseWaiting = ({ approvals }: WithWatch, { targets }: StoredProposal): boolean =>
   approvals.open.some(
-    ({ proposal }) =>
-      proposal.isCut === true && proposal.targets.some((target) => targets.includes(target)),
+    ({ args, proposal }) =>
+      args['action'] !== 'resume' && proposal.targets.some((target) => targets.includes(target)),
   );
 
 /** The figures go first among the server's own warnings, so that every view of the card has them. */
@@ -81,7 +82,7 @@ export function recordFinding(
     data: { ...finding, ...more },
   });
   if (!finding.campaignId) return accept(found({}));
-  if (pause && isBeingChanged(state, pause.proposal)) {
+  if (pause && isPauseWaiting(state, pause.proposal)) {
     return accept(found({ facts: [...finding.facts, say('watch_pause_waiting')] }));
   }
   if (!pause || whyBlocked(state, pause.proposal)) {

@@ -105,9 +105,13 @@ export class Watcher implements ICommandHandler<CheckAccounts> {
   }
 
   /** What it finds is recorded at once, without waiting for slower accounts. */
-  private async check(caller: Caller, state: WithWatch, account: AdAccount): Promise<void> {
+  private async check(
+    caller: Caller,
+    state: WithWatch,
+    account: AdAccount,
+  ): Promise<Refusal | undefined> {
     const { tenantId } = caller;
-    const { findings, over, stoppedPauseIds } = await this.inspector.inspect(
+    const { findings, over, stoppedPauseIds, refusal } = await this.inspector.inspect(
       tenantId,
       state,
       account,
@@ -121,6 +125,7 @@ export class Watcher implements ICommandHandler<CheckAccounts> {
         recordFinding(current, finding, pause, nowMs),
       );
     }
+    return refusal;
   }
 
   private async preparePause(

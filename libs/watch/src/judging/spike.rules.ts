@@ -11,7 +11,7 @@ const MIN_PACE_DAYS = 5;
 const UNKNOWN_PACE_SHARE = 0.75;
 // The small hours scatter too much to be judged by their own few clicks.
 const MIN_SHARE = 0.2;
-const MIN_SURPRISE = 3.5;
+const MIN_SURPRISE = 4.25;
 
 /** Amounts are micros, as numbers: they are compared here, and never added to anyone's books. */
 export interface SpendDay {
