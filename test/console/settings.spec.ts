@@ -324,6 +324,24 @@ describeInBrowser('first run and settings', () => {
     await owner.reaches(rise, 'succeeded');
   }, 60_000);
 
+  it('turns the night watch on, and leads from a finding to its pause', async () => {
+    const { owner, agent } = await world.newTenant();
+    const { id: campaignId } = await firstCampaign(agent);
+    await world.control('POST', 'spikes', { platform: 'google_ads', campaignId });
+    const page = await open(owner, '/watch', PHONE);
+    await press(page, 'Turn on');
+    await fill(page, { 'A spike is this many times the usual': '2.5', USD: '30,50' });
+    await confirm(page, 'Turn on');
+    await sees(page, 'A usual whole day on this weekday costs');
+    await expectAccessible(page);
+    expect(await owner.ok('GET', '/v1/watch')).toMatchObject({
+      spikeMultiple: 2.5,
+      minimums: expect.arrayContaining([{ amount: '30.50', currency: 'USD' }]),
+    });
+    await page.getByRole('link', { name: 'Review the pause' }).first().click();
+    await sees(page, 'Found by the night watch');
+  }, 60_000);
+
   it('takes policy amounts as people type them, and says the policy in words', async () => {
     const { owner } = await world.newTenant();
     const page = await open(owner, '/policy');

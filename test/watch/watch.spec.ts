@@ -92,7 +92,8 @@ describe('a spike', () => {
 
   it('is found in generated campaigns, with few false alarms', () => {
     const isFull = process.env.WATCH_TABLES;
-    const [seed, count] = [Number(process.env.WATCH_SEED ?? 1_000_000), isFull ? 1_000 : 20];
+    // The thresholds were tuned on seeds 1 to 500.
+    const [seed, count] = [1_000_000, isFull ? 1_000 : 20];
     const rows = (isFull ? [true, false] : [true]).map((knowsPace) => ({
       knowsPace,
       falseAlarms: falseAlarms(seed, count, knowsPace),

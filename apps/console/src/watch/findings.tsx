@@ -3,6 +3,7 @@ import type { ReactElement } from 'react';
 import { useServerText } from '../server-text';
 import { Badge } from '../ui/badge';
 import { LinkButton } from '../ui/button';
+import { Notice } from '../ui/notice';
 import { Card } from '../ui/page';
 import { Row, Rows } from '../ui/rows';
 import { Empty } from '../ui/states';
@@ -72,18 +73,22 @@ export function Findings({ findings }: Pick<Watch, 'findings'>): ReactElement {
   );
 }
 
+/** By cause, since an outage takes many accounts at once and must not push the findings away. */
 export function Unchecked({ unchecked }: Pick<Watch, 'unchecked'>): ReactElement {
   const words = useWords();
-  const title = words.unchecked(unchecked.length);
+  const causes = [...new Set(unchecked.map(({ cause }) => cause))];
   return (
-    <Card title={title} description={words.uncheckedHint} className="border-warning" isFlush>
-      <Rows label={title}>
-        {unchecked.map(({ account, cause, since }) => (
-          <Row key={account.id} title={account.name}>
-            {words.causes[cause]} · <RelativeTime at={since} />
-          </Row>
-        ))}
-      </Rows>
-    </Card>
+    <Notice tone="warning" title={words.unchecked(unchecked.length)}>
+      <p>{words.uncheckedHint}</p>
+      {causes.map((cause) => (
+        <p key={cause} className="mt-1.5">
+          <span className="font-medium">{words.causes[cause]}:</span>{' '}
+          {unchecked
+            .filter((each) => each.cause === cause)
+            .map(({ account }) => account.name)
+            .join(', ')}
+        </p>
+      ))}
+    </Notice>
   );
 }

@@ -81,19 +81,24 @@ export function SettingsDialog(props: { watch: Watch; onClose: () => void }): Re
         onChange={({ target }) => setMultiple(target.value)}
         required
       />
-      {watch.minimums.map(({ amount, currency }) => (
-        <AmountField
-          key={currency}
-          label={words.minimum(currency)}
-          defaultValue={amount}
-          onAmount={(typed = amount) =>
-            setMinimums((all) =>
-              all.map((each) => (each.currency === currency ? { currency, amount: typed } : each)),
-            )
-          }
-          required
-        />
-      ))}
+      <fieldset className="grid grid-cols-2 gap-3" hidden={watch.minimums.length === 0}>
+        <legend className="mb-1.5 font-medium">{words.minimum}</legend>
+        {watch.minimums.map(({ amount, currency }) => (
+          <AmountField
+            key={currency}
+            label={<span className="font-normal text-muted">{currency}</span>}
+            defaultValue={amount}
+            onAmount={(typed = amount) =>
+              setMinimums((all) =>
+                all.map((each) =>
+                  each.currency === currency ? { currency, amount: typed } : each,
+                ),
+              )
+            }
+            required
+          />
+        ))}
+      </fieldset>
       <TextField
         label={words.days}
         hint={words.daysHint}
