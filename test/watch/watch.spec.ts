@@ -1,5 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
 import { HOUR_MS } from '#libs/kernel';
+import { Readings } from '../../libs/watch/src/checking/readings.js';
 import { pauseToStretch } from '../../libs/watch/src/judging/funds.rules.js';
 import { movesBetween, NO_MOVES } from '../../libs/watch/src/judging/raises.rules.js';
 import { findSpike, isSpikeOver } from '../../libs/watch/src/judging/spike.rules.js';
@@ -303,6 +304,22 @@ describe('the night watch', () => {
     expect(JSON.stringify(theirs)).not.toContain(target.accountId);
     const unknown = await owner.send('PUT', '/v1/watch', { enabled: true, clientIds: ['none'] });
     expect(unknown.body.code).toBe('client_not_found');
+  });
+
+  it("learns the pace from each earlier day's next reading, and forgets old ones", async () => {
+    const readings = world.nodes[0].app.get(Readings);
+    const place = { tenantId: 'pace', accountId: 'account' };
+    const hoursByDay = { 80: [4], 97: [3, 9], 98: [3, 5], 99: [3, 4, 5], 100: [4] };
+    for (const [day, hours] of Object.entries(hoursByDay)) {
+      for (const hour of hours)
+        await readings.save(place, 'spend', { day: +day, hour }, { a: hour });
+    }
+    expect(await readings.spendByThisHour(place, { day: 100, hour: 3 })).toEqual([
+      { day: 98, amounts: { a: 5 } },
+      { day: 99, amounts: { a: 4 } },
+    ]);
+    await readings.forgetOld('pace', 100);
+    expect(await readings.spendByThisHour(place, { day: 81, hour: 3 })).toEqual([]);
   });
 
   it('keeps its hour across a restart, and does not ask again after a rejection', async () => {
