@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { describe, expect, it } from '@jest/globals';
 import fc from 'fast-check';
-import { verifyExport } from '#libs/audit';
+import { readHead, verifyExport } from '#libs/audit';
 import { DAY_MS, HOUR_MS } from '#libs/kernel';
 import { fingerprintOf } from '../../libs/audit/src/format/head.js';
 import { BEFORE_ANYTHING, replayEvent } from '../../libs/audit/src/history/fold.rules.js';
@@ -430,4 +430,16 @@ describe('an honest history', () => {
       ]),
     );
   });
+});
+
+it('reads a saved head that was fenced, or whose time was written anew, but not a changed one', async () => {
+  const line = honest().file().trimEnd().split('\n').at(-1)!;
+  const signed = JSON.parse(line);
+  const read = (text: string) => readHead(Readable.from([Buffer.from(text)]));
+  const at = (signedAt: string) =>
+    JSON.stringify({ ...signed, head: { ...signed.head, signedAt } });
+  const inMoscow = new Date(Date.parse(signed.head.signedAt) + 3 * HOUR_MS).toISOString();
+  expect(await read(`\`\`\`json\n${JSON.stringify(signed, null, 2)}\n\`\`\`\n`)).toEqual(signed);
+  expect(await read(at(inMoscow.replace('Z', '+03:00')))).toEqual(signed);
+  expect(await read(at(inMoscow))).toBeUndefined();
 });

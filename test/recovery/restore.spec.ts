@@ -202,6 +202,7 @@ describe('a backup', () => {
     };
     await expect(check(bytes.subarray(0, -100))).rejects.toThrow('cut short');
     await expect(check('Hello')).rejects.toThrow('not a backup');
+    await expect(check(text)).rejects.toThrow('pack it again with gzip');
     await expect(check(gzipSync(text.replace('KeyCreated', 'KeyRevoked')))).rejects.toThrow(
       'checksum',
     );

@@ -1,6 +1,6 @@
 import { randomBytes, randomUUID } from 'node:crypto';
-import { chown, link, mkdir, open, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
-import { existsSync } from 'node:fs';
+import { chown, link, mkdir, open, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { Refusal, validate } from '#libs/kernel';
@@ -16,6 +16,24 @@ export type Secrets = z.infer<typeof secretsSchema>;
 const randomHex = (): string => randomBytes(32).toString('hex');
 
 export const secretsFileOf = (dataDir: string): string => join(dataDir, 'secrets.json');
+
+/** An editor may have added a byte-order mark. The parser's own message would quote the secrets. */
+function parseFile<Value>(path: string, text: string, schema: z.ZodType<Value>): Value {
+  const damaged = (how: string): Error =>
+    new StartupError(`${path} is damaged (${how}). Mend it, or restore it from a backup.`);
+  let parsed: unknown;
+  try {
+    parsed = JSON.parse(text.trim());
+  } catch {
+    throw damaged(text.trim() ? 'it is not plain JSON in UTF-8' : 'it is empty');
+  }
+  const value = validate(schema, parsed);
+  if (value instanceof Refusal) throw damaged(value.message);
+  return value;
+}
+
+export const parseSecrets = (path: string, text: string): Secrets =>
+  parseFile(path, text, secretsSchema);
 
 async function writeDraft(path: string, text: string): Promise<string> {
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
@@ -51,12 +69,7 @@ export async function readOrCreate<Value>(
     });
     await rm(draft);
   }
-  const text = await readFile(path, 'utf8');
-  const parsed = await new Response(text).json().catch(() => undefined);
-  const value = validate(schema, parsed);
-  if (value instanceof Refusal)
-    throw new StartupError(`${path} is damaged. Restore it from a backup.`);
-  return value;
+  return parseFile(path, readFileSync(path, 'utf8'), schema);
 }
 
 /** Settings win. What they leave out is generated on first start, and kept in the data folder. */

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { keyIdOf, type Keys, SecretBox } from '#libs/database';
 import type { Config } from './config.js';
-import { type Secrets, secretsFileOf } from './data-folder.js';
+import { parseSecrets, type Secrets, secretsFileOf } from './data-folder.js';
 
 export const parseKeys = (list: string): Keys =>
   list.split(',').map((key) => Buffer.from(key.trim(), 'hex')) as [Buffer, ...Buffer[]];
@@ -13,8 +13,8 @@ export const sealingKeyOf = ({ ENCRYPTION_KEYS }: Config): string =>
 /** The data folder's keys are read again for each seal, so that a rotation needs no restart. */
 export function secretBoxOf(config: Config, { encryptionKeys }: Secrets): SecretBox {
   const fromFolder = (): Keys => {
-    const text = readFileSync(secretsFileOf(config.DATA_DIR), 'utf8');
-    return parseKeys((JSON.parse(text) as Secrets).encryptionKeys);
+    const path = secretsFileOf(config.DATA_DIR);
+    return parseKeys(parseSecrets(path, readFileSync(path, 'utf8')).encryptionKeys);
   };
   return new SecretBox(parseKeys(encryptionKeys), config.ENCRYPTION_KEYS ? undefined : fromFolder);
 }

@@ -85,6 +85,9 @@ async function* linesOf(path: string): AsyncGenerator<string> {
     }
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
+    if (message === 'incorrect header check') {
+      throw damaged(path, 'it is not gzipped. If it has been unpacked, pack it again with gzip');
+    }
     throw code?.startsWith('Z_') ? damaged(path, message) : error;
   }
 }

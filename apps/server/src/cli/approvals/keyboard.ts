@@ -80,7 +80,8 @@ export class Keyboard {
     const { signal } = this.interruption;
     this.piped ??= createInterface({ input: process.stdin, signal })[Symbol.asyncIterator]();
     const { value: line } = await this.piped.next();
-    if (line) return line;
+    // PowerShell and Notepad put a byte-order mark first.
+    if (line) return line.replace(/^\uFEFF/, '');
     this.closePipe();
     throw new Error(ifMissing);
   }

@@ -4,7 +4,13 @@ import { join } from 'node:path';
 import { keyIdOf } from '#libs/database';
 import type { CheckedBackup } from '#libs/recovery';
 import { type Config, StartupError } from '../../config.js';
-import { demoMarkOf, holdsRealData, replaceFile, type Secrets } from '../../data-folder.js';
+import {
+  demoMarkOf,
+  holdsRealData,
+  parseSecrets,
+  replaceFile,
+  type Secrets,
+} from '../../data-folder.js';
 import { parseKeys } from '../../encryption-keys.js';
 
 const SECRETS = 'secrets.json';
@@ -23,7 +29,7 @@ export async function folderFiles({ DATA_DIR }: Config): Promise<Files> {
 }
 
 const secretsIn = (files: Files): Secrets[] =>
-  files[SECRETS] ? [JSON.parse(files[SECRETS]) as Secrets] : [];
+  files[SECRETS] ? [parseSecrets(SECRETS, files[SECRETS])] : [];
 
 export const holdsKeys = (files: Files): boolean => SECRETS in files;
 
