@@ -2,7 +2,9 @@ export { Endpoint, requireDeclaredAccess } from './endpoint.js';
 export { idSchema, InputPipe, uncheckedSchema } from './input.js';
 export {
   bearerToken,
+  MAX_BODY_BYTES,
   PRIVATE_HEADERS,
+  problemOf,
   ProblemFilter,
   refusalFor,
   refusalHeaders,

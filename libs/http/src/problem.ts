@@ -24,6 +24,8 @@ export const problemSchema = z
 /** Replies hold tokens and tenants' data, and text that an agent wrote. */
 export const PRIVATE_HEADERS = { 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' };
 
+export const MAX_BODY_BYTES = 1024 * 1024;
+
 const SERVER_FAULT = new Refusal(
   500,
   'internal_error',
@@ -62,14 +64,17 @@ export const refusalHeaders = ({ status, retryAfterSeconds }: Refusal): Record<s
   ...(retryAfterSeconds !== undefined && { 'retry-after': String(retryAfterSeconds) }),
 });
 
-/** Answers in the form of RFC 9457. */
+/** In the form of RFC 9457. */
+export function problemOf({ status, code, message: detail, choices }: Refusal): object {
+  return { type: 'about:blank', title: STATUS_CODES[status], status, code, detail, choices };
+}
+
 export function sendProblem(reply: FastifyReply, refusal: Refusal): FastifyReply {
-  const { status, code, message: detail, choices } = refusal;
   return reply
-    .status(status)
+    .status(refusal.status)
     .headers(refusalHeaders(refusal))
     .type('application/problem+json')
-    .send({ type: 'about:blank', title: STATUS_CODES[status], status, code, detail, choices });
+    .send(problemOf(refusal));
 }
 
 @Catch()

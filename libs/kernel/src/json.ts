@@ -11,3 +11,12 @@ export const digestOf = (value: Json): string => sha256(stringify(value));
 
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
+
+// `JSON.parse` takes any depth, but whatever then walks the value, `JSON.stringify` too, recurses.
+export const MAX_REPLY_NESTING = 200;
+
+/** For what an outside system answered. */
+export const isNestedTooDeep = (value: unknown, levels = MAX_REPLY_NESTING): boolean =>
+  typeof value === 'object' &&
+  value !== null &&
+  (levels === 0 || Object.values(value).some((item) => isNestedTooDeep(item, levels - 1)));

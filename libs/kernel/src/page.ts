@@ -1,5 +1,7 @@
 import { z } from 'zod';
 
+export const MAX_PAGE_ITEMS = 1_000;
+
 export interface Page<Item> {
   readonly items: Item[];
   readonly nextCursor: string | null;
@@ -15,7 +17,9 @@ export const fromDigits = (value: unknown): unknown =>
   typeof value === 'string' && /^\d+$/.test(value) ? Number(value) : value;
 
 export const pageFields = {
-  limit: z.preprocess(fromDigits, z.int().min(1).max(1000).default(50)).describe('Items per page.'),
+  limit: z
+    .preprocess(fromDigits, z.int().min(1).max(MAX_PAGE_ITEMS).default(50))
+    .describe('Items per page.'),
   cursor: z
     .string()
     .regex(/^\d{1,15}$/, 'must be the nextCursor of an earlier page')

@@ -24,6 +24,9 @@ export const REFUSALS: Record<string, string> = {
   too_many_runs: 'Слишком много незавершённых запусков. Подождите или отмените лишние.',
   too_many_model_endpoints: 'Моделей слишком много. Сначала удалите ненужную.',
   model_endpoint_not_found: 'Такой модели нет. Возможно, её удалили.',
+  too_many_values: 'В запросе слишком много значений.',
+  too_many_large_requests: 'Слишком много больших запросов сразу. Повторите через секунду.',
+  request_too_slow: 'Запрос не успел дойти. Проверьте связь и повторите.',
   too_many_streams: 'Открыто слишком много вкладок. Закройте лишние.',
   database_unavailable: 'База данных не ответила. Повторите попытку чуть позже.',
   store_unavailable:

@@ -1,10 +1,42 @@
 import { once } from 'node:events';
-import { createServer, type RequestListener, type Server } from 'node:http';
+import { createServer, type RequestListener, type Server, STATUS_CODES } from 'node:http';
 import { type AddressInfo, isIPv6, type Socket } from 'node:net';
-import { SECOND_MS } from '#libs/kernel';
+import type { Duplex } from 'node:stream';
+import { problemOf } from '#libs/http';
+import { invalidInput, Refusal, SECOND_MS } from '#libs/kernel';
 import { StartupError } from '../config.js';
 
 const DRAIN_FOR_MS = 30 * SECOND_MS;
+const RECEIVE_WITHIN_MS = 30 * SECOND_MS;
+const MAX_HEAD_BYTES = 16 * 1024;
+
+const NOT_HTTP = invalidInput('The request is not valid HTTP.');
+const UNREAD_BY_CODE: Record<string, Refusal> = {
+  ERR_HTTP_REQUEST_TIMEOUT: new Refusal(
+    408,
+    'request_too_slow',
+    `The request did not arrive whole within ${RECEIVE_WITHIN_MS / SECOND_MS} seconds.`,
+  ),
+  HPE_HEADER_OVERFLOW: new Refusal(
+    431,
+    'headers_too_large',
+    `The URL and headers are larger than ${MAX_HEAD_BYTES / 1024} KiB together.`,
+  ),
+};
+
+/** Node's own answer to a request that it could not read has no body. */
+function refuseUnread({ code = '' }: NodeJS.ErrnoException, socket: Duplex): void {
+  const refusal = UNREAD_BY_CODE[code] ?? NOT_HTTP;
+  const body = JSON.stringify(problemOf(refusal));
+  const head = [
+    `HTTP/1.1 ${refusal.status} ${STATUS_CODES[refusal.status]}`,
+    'connection: close',
+    'content-type: application/problem+json',
+    `content-length: ${body.length}`,
+  ];
+  if (socket.writable) socket.write(`${head.join('\r\n')}\r\n\r\n${body}`);
+  socket.destroy();
+}
 
 const notReady: RequestListener = (_request, response) => {
   response.writeHead(503, { 'retry-after': '1', connection: 'close' }).end();
@@ -20,14 +52,21 @@ export function localUrlOf(host: string, port: number): string {
 export class Listener {
   private handler = notReady;
   private readonly sockets = new Set<Socket>();
-  // Longer than load balancers keep an idle connection, so that they are the ones to close it.
   readonly server: Server = createServer(
-    { keepAliveTimeout: 72 * SECOND_MS },
+    {
+      // Longer than load balancers keep an idle connection, so that they are the ones to close it.
+      keepAliveTimeout: 72 * SECOND_MS,
+      requestTimeout: RECEIVE_WITHIN_MS,
+      connectionsCheckingInterval: SECOND_MS,
+      maxHeaderSize: MAX_HEAD_BYTES,
+    },
     (request, response) => this.handler(request, response),
-  ).on('connection', (socket: Socket) => {
-    this.sockets.add(socket);
-    socket.once('close', () => this.sockets.delete(socket));
-  });
+  )
+    .on('clientError', refuseUnread)
+    .on('connection', (socket: Socket) => {
+      this.sockets.add(socket);
+      socket.once('close', () => this.sockets.delete(socket));
+    });
 
   /** Resolves to the URL that reaches it from this machine. `prefix` begins its settings' names. */
   async bind(host: string, port: number, prefix = ''): Promise<string> {

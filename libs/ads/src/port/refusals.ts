@@ -26,6 +26,11 @@ export class PlatformRefusals {
     return new Refusal(502, 'platform_reply_unreadable', message);
   }
 
+  tooLarge(cause: string): Refusal {
+    const message = `${this.title} sent too much (${cause}). Ask for fewer days or campaigns.`;
+    return new Refusal(422, 'platform_reply_too_large', message);
+  }
+
   rateLimited(cause: string, waitMs: number): Refusal {
     const seconds = toSeconds(waitMs);
     const message = `${this.title} is limiting requests (${cause}). Try again in ${seconds} s.`;

@@ -1,9 +1,17 @@
 import { Agent, type Dispatcher, request } from 'undici';
-import { cleanText, SECOND_MS } from '#libs/kernel';
+import { cleanText, isNestedTooDeep, SECOND_MS } from '#libs/kernel';
 import type { SendLimits } from '../port/platform.js';
 
 const CONNECT_TIMEOUT_MS = 5 * SECOND_MS;
 const FORM_TIMEOUT_MS = 8 * SECOND_MS;
+// Yandex's longest report, of a million rows, is about 70 MiB.
+const MAX_REPLY_BYTES = 128 * 1024 * 1024;
+const AGENT_OPTIONS = {
+  connect: { timeout: CONNECT_TIMEOUT_MS },
+  maxResponseSize: MAX_REPLY_BYTES,
+};
+
+export const OVERSIZE = `the reply is over ${MAX_REPLY_BYTES / 2 ** 20} MiB`;
 
 export interface HttpRequest {
   readonly url: string;
@@ -27,6 +35,7 @@ export type Exchange = Answer | { readonly kind: 'unsent' | 'lost'; readonly cau
 function parseJson(text: string): unknown {
   try {
     const value: unknown = JSON.parse(text);
+    if (isNestedTooDeep(value)) return undefined;
     // Only an escape can yield what cannot be stored, and copying a large report is slow.
     return text.includes('\\u') && /\\u(0000|d[89a-f])/i.test(text) ? cleanText(value) : value;
   } catch {
@@ -51,14 +60,15 @@ function toAnswer(status: number, headers: Answer['headers'], text: string): Ans
 function causeOf(error: unknown): string {
   const { code, name, message } = error as NodeJS.ErrnoException;
   if (name === 'TimeoutError') return 'no answer in time';
+  if (code === 'UND_ERR_RES_EXCEEDED_MAX_SIZE') return OVERSIZE;
   return typeof code === 'string' ? code : message;
 }
 
 export class HttpTransport {
-  private readonly reads = new Agent({ connect: { timeout: CONNECT_TIMEOUT_MS } });
+  private readonly reads = new Agent(AGENT_OPTIONS);
   // No keep-alive: on a reused connection that the peer has just closed, a write that never
   // arrived would look like one whose reply was lost.
-  private readonly writes = new Agent({ connect: { timeout: CONNECT_TIMEOUT_MS }, pipelining: 0 });
+  private readonly writes = new Agent({ ...AGENT_OPTIONS, pipelining: 0 });
 
   /** For requests that are safe to repeat. */
   async read({ url, ...options }: HttpRequest, signal: AbortSignal): Promise<Exchange> {

@@ -5,7 +5,13 @@ import { Refusal, RefusalError, SECOND_MS } from '#libs/kernel';
 import type { RenewToken, TokenKeeper } from '../port/grant.js';
 import type { SendLimits, Sent } from '../port/platform.js';
 import type { PlatformRefusals } from '../port/refusals.js';
-import { type Answer, type Exchange, type HttpRequest, HttpTransport } from './http-transport.js';
+import {
+  type Answer,
+  type Exchange,
+  type HttpRequest,
+  HttpTransport,
+  OVERSIZE,
+} from './http-transport.js';
 import { Pauses } from './pauses.js';
 import { readWhile } from './send-window.js';
 
@@ -92,6 +98,9 @@ export class PlatformWire {
         continue;
       }
       const { exchange, trouble } = step;
+      if (exchange.kind === 'lost' && exchange.cause === OVERSIZE) {
+        throw new RefusalError(this.refusals.tooLarge(OVERSIZE));
+      }
       const earlier = trouble ? tries[trouble.kind]++ : 0;
       if (trouble?.kind === 'throttled' || (trouble?.kind === 'token' && earlier === 0)) continue;
       const pauseMs = trouble?.kind === 'passing' ? BACK_OFF_MS[earlier] : undefined;

@@ -1,4 +1,4 @@
-import type { JsonObject } from '#libs/kernel';
+import { isNestedTooDeep, type JsonObject } from '#libs/kernel';
 
 export interface ToolSpec {
   readonly name: string;
@@ -61,7 +61,8 @@ export interface Model {
 
 export function parseJson(text: string): unknown {
   try {
-    return JSON.parse(text);
+    const value: unknown = JSON.parse(text);
+    return isNestedTooDeep(value) ? undefined : value;
   } catch {
     return undefined;
   }

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { idSchema } from '#libs/http';
-import { pageFields, Refusal, SECOND_MS } from '#libs/kernel';
+import { MAX_PAGE_ITEMS, pageFields, Refusal, SECOND_MS } from '#libs/kernel';
 import { Tenants } from '#libs/tenant';
 import type { GateState } from '../gate.state.js';
 import type { ReadTool, Tool } from '../tools/tool.js';
@@ -11,6 +11,8 @@ import { Inbox } from './inbox.js';
 import { shorten } from './shorten.rules.js';
 import { cancel } from './verdict.rules.js';
 
+const MAX_WAIT_SECONDS = 25;
+
 const approvalIdInput = z.strictObject({
   approvalId: idSchema.describe('The id that the write returned.'),
 });
@@ -18,7 +20,7 @@ const getApprovalInput = approvalIdInput.extend({
   waitSeconds: z
     .number()
     .min(0)
-    .max(25)
+    .max(MAX_WAIT_SECONDS)
     .default(0)
     .describe('Wait up to this long. It returns as soon as the approval has ended.'),
   cursor: pageFields.cursor.describe('For more rows of a long approval: its shortened.nextCursor.'),
@@ -26,7 +28,7 @@ const getApprovalInput = approvalIdInput.extend({
 const listApprovalsInput = z.strictObject({
   status: z.enum(STATUSES).optional(),
   ...pageFields,
-  limit: z.int().min(1).max(1000).default(10).describe('Approvals per page.'),
+  limit: z.int().min(1).max(MAX_PAGE_ITEMS).default(10).describe('Approvals per page.'),
 });
 const ROWS_IN_A_LIST = 3;
 

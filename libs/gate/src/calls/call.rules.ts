@@ -19,11 +19,18 @@ import type { CallEvent } from './call.events.js';
 
 export const TOOL_TIMEOUT_MS = 27 * SECOND_MS;
 const ABANDONED_AFTER_MS = TOOL_TIMEOUT_MS + 3 * SECOND_MS;
+const MAX_CALLS_IN_PROGRESS = 5_000;
 
 export const ABANDONED = new Refusal(
   504,
   'call_abandoned',
   'The call took too long. There is no fee; try again, or ask for less.',
+);
+const CROWDED = new Refusal(
+  429,
+  'too_many_calls',
+  `${MAX_CALLS_IN_PROGRESS} calls are already running or waiting. Send fewer at once.`,
+  1,
 );
 const READ_ONLY_KEY = new Refusal(
   403,
@@ -113,6 +120,7 @@ export function acceptCall(
 ): Decision<CallEvent, Key> {
   const key = admit(state, request, nowMs);
   if (key instanceof Refusal) return refuseCall(state, request, key, nowMs);
+  if (state.calls.deadlinesMs.size >= MAX_CALLS_IN_PROGRESS) return refuse(CROWDED);
   const { prices = [request.tool.price], callId } = request;
   const posting = reserveFee(state.ledger, prices, callId, key, nowMs);
   if (posting instanceof Refusal) return refuseCall(state, request, posting, nowMs);

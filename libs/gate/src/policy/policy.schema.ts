@@ -4,6 +4,9 @@ import { DEFAULT_APPROVAL_TTL_SECONDS, type Policy } from './policy.slice.js';
 
 const MAX_UNASKED_CUTS_A_DAY = 200;
 
+// More than there are.
+const MAX_CURRENCIES = 200;
+
 const allowanceSchema = z.strictObject({
   currency: currencySchema,
   threshold: amountSchema.describe('The most exposure that one write may have.'),
@@ -26,9 +29,14 @@ export const policySchema = z.strictObject({
     .min(1)
     .max(30 * DEFAULT_APPROVAL_TTL_SECONDS)
     .default(DEFAULT_APPROVAL_TTL_SECONDS),
-  allowances: z.array(allowanceSchema).refine(namesEachOnce, ONCE_EACH).default([]),
+  allowances: z
+    .array(allowanceSchema)
+    .max(MAX_CURRENCIES)
+    .refine(namesEachOnce, ONCE_EACH)
+    .default([]),
   twoApprovers: z
     .array(limitSchema)
+    .max(MAX_CURRENCIES)
     .refine(namesEachOnce, ONCE_EACH)
     .optional()
     .describe(

@@ -4,6 +4,14 @@ import { asOutageOrFault, Database } from '#libs/database';
 import { orThrow, Refusal, SECOND_MS, sha256 } from '#libs/kernel';
 
 const WINDOW_SECONDS = 15 * 60;
+const MAX_ATTEMPTS = {
+  login: 10,
+  loginByEmail: 100,
+  loginByAddress: 200,
+  enrol: 200,
+  resetByEmail: 3,
+  resetByAddress: 30,
+};
 const SAFE_MARGIN_SECONDS = 60;
 
 type Count = readonly [limiter: RateLimiterPostgres, key: string];
@@ -27,12 +35,12 @@ export class Throttle {
   private readonly resetsByAddress: RateLimiterPostgres;
 
   constructor(private readonly database: Database) {
-    this.byEmailAndAddress = this.limiter('login', 10);
-    this.byEmail = this.limiter('login-email', 100);
-    this.byAddress = this.limiter('login-address', 200);
-    this.enrolments = this.limiter('enrol', 200);
-    this.resetsByEmail = this.limiter('reset-email', 3);
-    this.resetsByAddress = this.limiter('reset-address', 30);
+    this.byEmailAndAddress = this.limiter('login', MAX_ATTEMPTS.login);
+    this.byEmail = this.limiter('login-email', MAX_ATTEMPTS.loginByEmail);
+    this.byAddress = this.limiter('login-address', MAX_ATTEMPTS.loginByAddress);
+    this.enrolments = this.limiter('enrol', MAX_ATTEMPTS.enrol);
+    this.resetsByEmail = this.limiter('reset-email', MAX_ATTEMPTS.resetByEmail);
+    this.resetsByAddress = this.limiter('reset-address', MAX_ATTEMPTS.resetByAddress);
   }
 
   /**

@@ -7,6 +7,8 @@ import { type Limit, Throttle } from '../login/throttle.js';
 import { isAppCode, isRecoveryCode, stepOf } from './codes.js';
 import { FactorStore } from './factor-store.js';
 
+const MAX_WRONG_CODES = { inWindow: 5, aDay: 20 };
+
 // Not 401, which tells a client that its session is over.
 const CODE_REQUIRED = new Refusal(
   403,
@@ -42,7 +44,10 @@ export class CodeCheck {
     private readonly clock: Clock,
     throttle: Throttle,
   ) {
-    this.limits = [throttle.limit('code', 5), throttle.limit('code-daily', 20, DAY_MS / SECOND_MS)];
+    this.limits = [
+      throttle.limit('code', MAX_WRONG_CODES.inWindow),
+      throttle.limit('code-daily', MAX_WRONG_CODES.aDay, DAY_MS / SECOND_MS),
+    ];
   }
 
   /** Passes a member who has no second factor. Anyone else's code is used up. */

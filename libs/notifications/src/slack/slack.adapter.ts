@@ -88,11 +88,12 @@ export class SlackAdapter implements PeopleAdapter<SlackSettings, SlackSettings>
     const url = `${this.options.slackUrl}/api/${method}`;
     const { response, reply } = await postJson('Slack', url, body, { signal, token });
     if (reply['ok'] === true) return reply as Record<string, string>;
-    const error = typeof reply['error'] === 'string' ? reply['error'] : `status ${response.status}`;
+    const error =
+      typeof reply['error'] === 'string' ? reply['error'] : `status ${response.statusCode}`;
     const advice = error === 'not_in_channel' ? 'Invite the app to the channel. ' : '';
     throw new ChannelError(`${advice}Slack answered: ${error}`, {
       isFinal: ABOUT_THE_MESSAGE.test(error),
-      retryAfterSeconds: Number(response.headers.get('retry-after')),
+      retryAfterSeconds: Number(response.headers['retry-after'] ?? 0),
     });
   }
 }

@@ -29,12 +29,12 @@ export class BotApi {
     const url = `${this.options.telegramUrl}/bot${botToken}/${method}`;
     const { response, reply } = await postJson('Telegram', url, body, options);
     if (reply['ok'] === true) return reply['result'] as Result;
-    const { description = `status ${response.status}`, parameters } = reply as {
+    const { description = `status ${response.statusCode}`, parameters } = reply as {
       description?: string;
       parameters?: { retry_after?: number; migrate_to_chat_id?: number };
     };
     // Trouble with the chat can be mended. Any other bad request is about this message.
-    const isFinal = response.status === 400 && !/chat|rights/i.test(description);
+    const isFinal = response.statusCode === 400 && !/chat|rights/i.test(description);
     const advice = { isFinal, retryAfterSeconds: parameters?.retry_after };
     throw new TelegramError(description, advice, parameters?.migrate_to_chat_id);
   }

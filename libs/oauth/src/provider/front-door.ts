@@ -13,6 +13,9 @@ export const ROUTES = {
   jwks: '/oauth/jwks',
 };
 
+// A hosted client's users share its addresses, so the last two are generous.
+const MAX_REQUESTS = { register: 100, authorize: 300, token: 5_000, revoke: 1_000 };
+
 const HONOURED = /^(client_id|redirect_uri|response_type|state|resource|code_challenge(_method)?)$/;
 
 /** Whatever scope a client names, it gets the same: a consent page, and then tokens that it can renew. */
@@ -30,12 +33,11 @@ export function showError(ctx: Context, publicUrl: string, code: string, why?: s
 
 /** What happens before and after the library sees a request. */
 export function frontDoor({ options: { publicUrl }, throttle }: ProviderParts) {
-  // A hosted client's users share its addresses, so the last two are generous.
   const limits: Record<string, Limit> = {
-    [ROUTES.registration]: throttle.limit('oauth-register', 100),
-    [ROUTES.authorization]: throttle.limit('oauth-authorize', 300),
-    [ROUTES.token]: throttle.limit('oauth-token', 5_000),
-    [ROUTES.revocation]: throttle.limit('oauth-revoke', 1_000),
+    [ROUTES.registration]: throttle.limit('oauth-register', MAX_REQUESTS.register),
+    [ROUTES.authorization]: throttle.limit('oauth-authorize', MAX_REQUESTS.authorize),
+    [ROUTES.token]: throttle.limit('oauth-token', MAX_REQUESTS.token),
+    [ROUTES.revocation]: throttle.limit('oauth-revoke', MAX_REQUESTS.revoke),
   };
   return async (ctx: Context, next: () => Promise<unknown>): Promise<void> => {
     ctx.set(PRIVATE_HEADERS);

@@ -1,5 +1,5 @@
-import { Refusal } from '#libs/kernel';
-import { OutboundError } from '#libs/outbound';
+import { MAX_REPLY_NESTING, Refusal } from '#libs/kernel';
+import { DEFAULT_MAX_BYTES, OutboundError } from '#libs/outbound';
 
 /** What a failure says about a write: it may have run, it did not and may later, or it never will. */
 type Effect = 'unknown' | 'retry' | 'failed';
@@ -20,6 +20,12 @@ export class UpstreamFailure extends Refusal {
 export const MALFORMED = new UpstreamFailure(
   'upstream_malformed',
   "The upstream's answer is not MCP. Its URL must be that of a Streamable HTTP endpoint.",
+  'unknown',
+);
+
+export const TOO_DEEP = new UpstreamFailure(
+  'upstream_too_large',
+  `The upstream's answer is nested more than ${MAX_REPLY_NESTING} levels deep.`,
   'unknown',
 );
 
@@ -59,6 +65,10 @@ export function failureOfError(error: unknown): UpstreamFailure {
   const message = `The upstream could not be used. ${error.message}`;
   if (error.code === 'address_refused') {
     return new UpstreamFailure('address_refused', message, 'failed', undefined, 422);
+  }
+  if (error.code === 'too_large') {
+    const advice = `The upstream's answer is over ${DEFAULT_MAX_BYTES / 2 ** 20} MiB. Ask for less.`;
+    return new UpstreamFailure('upstream_too_large', advice, 'unknown');
   }
   const effect = error.mayHaveArrived ? 'unknown' : 'retry';
   return new UpstreamFailure('upstream_unavailable', message, effect);

@@ -1,9 +1,9 @@
 import { createParser } from 'eventsource-parser';
 import { z } from 'zod';
 import type { Progress } from '#libs/gate';
-import { isRecord, type JsonObject } from '#libs/kernel';
+import { isNestedTooDeep, isRecord, type JsonObject } from '#libs/kernel';
 import type { OutboundReply } from '#libs/outbound';
-import { failureOfRpc, MALFORMED, type UpstreamFailure } from './failure.js';
+import { failureOfRpc, MALFORMED, TOO_DEEP, type UpstreamFailure } from './failure.js';
 
 const errorSchema = z.object({ code: z.number(), message: z.string() });
 const progressSchema = z.object({
@@ -28,6 +28,7 @@ function answerIn(text: string, { id, redact, onProgress }: Reading): Answer | u
     if (data) onProgress?.(data);
   }
   if (message.id !== id || 'method' in message) return undefined;
+  if (isNestedTooDeep(message)) return TOO_DEEP;
   if (isRecord(message.result)) return message.result as JsonObject;
   return failureOfRpc(errorSchema.parse(message.error));
 }
