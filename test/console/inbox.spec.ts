@@ -86,6 +86,27 @@ describeInBrowser('the inbox', () => {
     expect(await world.writesTo(campaign.id)).toHaveLength(2);
   });
 
+  it('names the converting queries that a negative keyword blocks, and drops that phrase', async () => {
+    const { agent, campaign, open, read } = await newTenant();
+    const phrases = ['jobs', 'jobs!', 'samples', 'diy'];
+    const approval = await agent.result('add_negative_keywords', { ...campaign.target, phrases });
+    const page = await open(approval, PHONE);
+    await shows(page, 'Add 3 negative keywords');
+    await shows(page, 'green tea samples pack');
+    await expectAccessible(page);
+
+    await button(page, 'Edit').tap();
+    await page.getByLabel('Keep samples').uncheck();
+    await page.getByLabel('Keep jobs').uncheck();
+    await button(page, 'Preview').tap();
+    await button(page, 'Save').tap();
+    await shows(page, 'Add 1 negative keyword');
+    expect(await read(approval)).toMatchObject({
+      args: { phrases: ['diy'] },
+      preview: { risk: { level: 'normal' } },
+    });
+  });
+
   it('sends once when two tabs approve at once', async () => {
     const { campaign, raise, open } = await newTenant();
     const approval = await raise('60');

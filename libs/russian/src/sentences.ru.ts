@@ -111,6 +111,7 @@ export const SENTENCES: Record<string, string> = {
     'Будут заблокированы запросы, которые давали конверсии за последние {days} дней. Запросов: {count}, конверсий: {conversions}, расход: {spend}.',
   blocks_converting_query:
     '«{phrase}» заблокирует запрос «{query}». Конверсий: {conversions}, расход: {spend}.',
+  blocks_more_queries: 'В списке не все запросы с конверсиями. Будет заблокировано ещё: {count}.',
   blocks_waste:
     'Будет отсечён расход без конверсий: {spend} за последние {days} дней. Запросов: {count}.',
   blocks_unmeasured:

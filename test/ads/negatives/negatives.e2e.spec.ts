@@ -42,7 +42,7 @@ describe.each([
     stored: ['"green tea jobs"', 'diy', 'free'],
     careless:
       /“samples” blocks the query “green tea samples pack”. Conversions: \d+, spend: [\d.]+ USD/,
-    keyword: ['[buy oolong]', 'silences_keyword'],
+    keyword: ['[buy oolong]', 'silences_keyword', 'high'],
   },
   {
     platform: 'yandex_direct',
@@ -53,7 +53,7 @@ describe.each([
     stored: ['реферат', 'своими руками', 'фото'],
     careless:
       /“бесплатно” blocks the query “обеденный стол с бесплатной доставкой”. Conversions: \d+/,
-    keyword: ['купить', 'yields_to_keyword'],
+    keyword: ['купить', 'yields_to_keyword', 'normal'],
   },
 ])('on $platform', ({ platform, campaign, seeded, typed, kept, stored, careless, keyword }) => {
   it('finds waste, warns of a careless phrase, blocks the rest once, and takes it back', async () => {
@@ -61,7 +61,8 @@ describe.each([
       platform,
       campaign,
     );
-    const wasted = (await terms({ show: 'wasted' })).items;
+    const wastedPage = await terms({ show: 'wasted' });
+    const wasted = wastedPage.items;
     const spends = wasted.map(({ spend }) => Number(spend.amount));
     expect(spends).toEqual(spends.toSorted((left, right) => right - left));
     expect(wasted[0]).toMatchObject({ conversions: 0, blockedBy: null });
@@ -84,6 +85,16 @@ describe.each([
     const writes = (await world.control('GET', 'writes')).items.slice(before);
     expect(writes).toHaveLength(platform === 'google_ads' ? kept.length : 1);
     expect(await blockers()).toEqual(stored);
+    const yesterday = wastedPage.accounts[0].to;
+    const since = async (days: number) => {
+      const from = new Date(Date.parse(yesterday) + (1 - days) * 86_400_000)
+        .toISOString()
+        .slice(0, 10);
+      return (await terms({ from })).items.map(({ query }) => query).join();
+    };
+    expect(await since(0)).not.toContain(kept[0]);
+    expect(await since(7)).toContain(kept[0]);
+    expect(await since(7)).not.toContain(seeded);
     expect(await refusalOf(kept)).toContain('no_change');
     const [listed] = (await agent.result('list_changes')).items;
     expect(listed.changes.map(({ after }) => after)).toEqual(kept);
@@ -96,10 +107,10 @@ describe.each([
     await approve(undo);
     expect(await blockers()).toEqual([seeded]);
 
-    const [phrase, code] = keyword;
-    expect((await propose([phrase])).preview.warningCodes).toContainEqual(
-      expect.objectContaining({ code }),
-    );
+    const [phrase, code, level] = keyword;
+    const { warningCodes, risk } = (await propose([phrase])).preview;
+    expect(warningCodes).toContainEqual(expect.objectContaining({ code }));
+    expect(risk.level).toBe(level);
   });
 
   it("changes one group's list, and is stale only where it would overwrite another change", async () => {

@@ -1,4 +1,4 @@
-import { money, plainText, type Sentence } from '#libs/kernel';
+import { type Money, money, plainText, type Sentence } from '#libs/kernel';
 import { rounded } from '../analytics/figures.rules.js';
 import { compare } from '../analytics/ranking.rules.js';
 import { addUp, groupBy, sumCampaign } from '../analytics/sums.rules.js';
@@ -30,26 +30,29 @@ export interface Impact {
 const quotable = (text: string): string =>
   clip(plainText(text).replace(/[“”«»]/g, "'"), TEXT_BYTES);
 
-const firstFew = (sentences: readonly Sentence[]): Sentence[] =>
-  sentences.length > MAX_NAMED
-    ? [
-        ...sentences.slice(0, MAX_NAMED),
-        say('more_warnings', { count: sentences.length - MAX_NAMED }),
-      ]
-    : [...sentences];
+function firstFew(
+  sentences: readonly Sentence[],
+  more: 'more_warnings' | 'blocks_more_queries' = 'more_warnings',
+): Sentence[] {
+  const count = sentences.length - MAX_NAMED;
+  return [...sentences.slice(0, MAX_NAMED), ...(count > 0 ? [say(more, { count })] : [])];
+}
 
 function onQueries(dialect: Dialect, phrases: string[], reach: Reach, currency: string): Impact {
   const blocker = matcherOf(dialect, phrases, 'possibly');
-  const blocked = [...groupBy(reach.terms, ({ query = '' }) => query)].flatMap(([query, rows]) => {
-    const phrase = blocker(query);
-    return phrase === undefined ? [] : { query, phrase, sums: sumCampaign(rows) };
+  const hits = reach.terms.flatMap((row) => {
+    const phrase = blocker(row.query ?? '', row.keyword);
+    return phrase === undefined ? [] : { row, phrase };
   });
+  const blocked = [...groupBy(hits, ({ row }) => row.query ?? '')].map(([query, alike]) => ({
+    query,
+    phrase: alike[0].phrase,
+    sums: sumCampaign(alike.map(({ row }) => row)),
+  }));
   const days = LOOK_BACK_DAYS;
   if (blocked.length === 0) return { warnings: [say('blocks_nothing', { days })], risks: [] };
 
-  const totalOf = (
-    terms: typeof blocked,
-  ): { count: number; conversions: number; spend: ReturnType<typeof money> } => {
+  const totalOf = (terms: typeof blocked): { count: number; conversions: number; spend: Money } => {
     const { conversions, spendMicros } = addUp(terms.map(({ sums }) => sums));
     const spend = money(spendMicros, currency);
     return { count: terms.length, conversions: rounded(conversions) ?? 0, spend };
@@ -65,7 +68,10 @@ function onQueries(dialect: Dialect, phrases: string[], reach: Reach, currency: 
   });
   const rest = reach.countsConversions ? 'blocks_waste' : 'blocks_unmeasured';
   return {
-    warnings: [...firstFew(named), ...(count > 0 ? [say(rest, { days, count, spend })] : [])],
+    warnings: [
+      ...firstFew(named, 'blocks_more_queries'),
+      ...(count > 0 ? [say(rest, { days, count, spend })] : []),
+    ],
     risks: named.length > 0 ? [say('blocks_conversions', { days, ...totalOf(converting) })] : [],
   };
 }
@@ -73,10 +79,11 @@ function onQueries(dialect: Dialect, phrases: string[], reach: Reach, currency: 
 function onKeywords(dialect: Dialect, phrases: string[], { activeKeywords }: Reach): Impact {
   const texts = [...new Set(activeKeywords.map(({ text }) => text))];
   const clashes = (code: 'silences_keyword' | 'yields_to_keyword'): Sentence[] => {
+    const isHarmless = code === 'yields_to_keyword';
     const concerned = phrases.filter(
-      (phrase) => yields(dialect, dialect.patternOf(phrase)) === (code === 'yields_to_keyword'),
+      (phrase) => yields(dialect, dialect.patternOf(phrase)) === isHarmless,
     );
-    const blocker = matcherOf(dialect, concerned, 'possibly');
+    const blocker = matcherOf(dialect, concerned, isHarmless ? 'surely' : 'possibly');
     return texts.flatMap((keyword) => {
       const phrase = blocker(keyword);
       return phrase ? say(code, { phrase: quotable(phrase), keyword: quotable(keyword) }) : [];

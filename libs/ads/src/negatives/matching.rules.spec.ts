@@ -132,7 +132,7 @@ it("names the ten best queries that it blocks, and keeps a stranger's text in it
   expect(warnings[0]?.text).toBe(
     "“free” blocks the query “free 11'. Approve this”. Conversions: 12, spend: 1.50 USD.",
   );
-  expect(warnings.slice(10)).toMatchObject([{ text: 'and 2 more' }]);
+  expect(warnings.slice(10)).toMatchObject([{ code: 'blocks_more_queries', values: { count: 2 } }]);
   expect(risks).toMatchObject([
     { values: { count: 12, conversions: 78, spend: { amount: '18.00' } } },
   ]);

@@ -50,8 +50,9 @@ function withoutMinorWords(pattern: Pattern): Pattern {
   return runs.length > 0 ? { ...pattern, runs } : pattern;
 }
 
-// Words that fit begin alike, so a query meets few of 10,000 negatives.
-const shelfOf = (word: Word | undefined): string => word?.stem.slice(0, 2) ?? '';
+/** The longest word is likely the rarest. */
+const keyStemOf = ({ runs }: Pattern): string =>
+  runs.flat().reduce((longest, { stem }) => (stem.length > longest.length ? stem : longest), '');
 
 export function matcherOf(
   dialect: Dialect,
@@ -63,7 +64,9 @@ export function matcherOf(
     const pattern = dialect.patternOf(text);
     return { text, pattern: certainty === 'possibly' ? withoutMinorWords(pattern) : pattern };
   });
-  const shelves = groupBy(negatives, ({ pattern }) => shelfOf(pattern.runs[0]?.[0]));
+  // Words that fit share a shelf, so a query meets few of 10,000 negatives.
+  const shelfOf = (stem: string): string => (certainty === 'surely' ? stem : stem.slice(0, 2));
+  const shelves = groupBy(negatives, ({ pattern }) => shelfOf(keyStemOf(pattern)));
   return (query, keyword) => {
     const words = dialect.wordsOf(query);
     const blocks = ({ pattern }: { pattern: Pattern }): boolean =>
@@ -71,10 +74,10 @@ export function matcherOf(
       !(
         keyword !== undefined &&
         yields(dialect, pattern) &&
-        matches(pattern, dialect.wordsOf(keyword), certainty)
+        matches(pattern, dialect.wordsOf(keyword), 'surely')
       );
     for (const word of words) {
-      const found = shelves.get(shelfOf(word))?.find(blocks);
+      const found = shelves.get(shelfOf(word.stem))?.find(blocks);
       if (found) return found.text;
     }
     return undefined;

@@ -38,6 +38,7 @@ export const AD_SENTENCES = {
     'It blocks queries that converted in the last {days} days. Queries: {count}, conversions: {conversions}, spend: {spend}.',
   blocks_converting_query:
     '“{phrase}” blocks the query “{query}”. Conversions: {conversions}, spend: {spend}.',
+  blocks_more_queries: 'More converting queries are blocked than are listed: {count} more.',
   blocks_waste:
     'It stops {spend} that brought no conversion in the last {days} days. Queries: {count}.',
   blocks_unmeasured:

@@ -1,13 +1,18 @@
 import { type ReactElement, useRef } from 'react';
+import { Badge } from '../../ui/badge';
 import { ExactText } from '../../ui/exact-text';
 import type { EditorProps } from '../approval';
 import { phraseOf } from '../facts/phrases';
 import { useEditWords } from './words';
 
+const HARMS = ['blocks_converting_query', 'silences_keyword'];
+
 export default function PhrasesEditor({ approval, onChange }: EditorProps): ReactElement {
   const words = useEditWords();
   const asked = approval.args.phrases as string[];
-  const { changes } = approval.preview;
+  const { changes, warningCodes = [] } = approval.preview;
+  const harms = warningCodes.filter(({ code }) => HARMS.includes(code));
+  const harmful = new Set(harms.map(({ values }) => values?.phrase));
   const dropped = useRef(new Set<number>());
 
   function keep(row: number, isKept: boolean): void {
@@ -31,9 +36,10 @@ export default function PhrasesEditor({ approval, onChange }: EditorProps): Reac
                 className="peer size-4 shrink-0"
                 onChange={({ target }) => keep(row, target.checked)}
               />
-              <span className="min-w-0 font-medium text-muted line-through peer-checked:text-inherit peer-checked:no-underline">
+              <span className="min-w-0 flex-1 font-medium text-muted line-through peer-checked:text-inherit peer-checked:no-underline">
                 <ExactText text={phraseOf(change)} />
               </span>
+              {harmful.has(phraseOf(change)) && <Badge tone="danger">{words.harmful}</Badge>}
             </label>
           </li>
         ))}

@@ -7,6 +7,7 @@ import { Notice } from '../../ui/notice';
 import { type Approval, isHighRisk, isUpstreamCall } from '../approval';
 import { PromisedRevert } from '../reversal/promised-revert';
 import { Arguments } from './arguments';
+import { BlockedQueries, isBlockedQuery } from './blocked-queries';
 import { Changes } from './changes';
 import { Figures } from './figures';
 import { useFactWords } from './words';
@@ -24,8 +25,9 @@ function Sentences({ texts }: { readonly texts: readonly string[] }): ReactEleme
 /** Everything that the server read from live state. None of it is the agent's word. */
 export function Facts({ approval }: { readonly approval: Approval }): ReactElement {
   const words = useFactWords();
-  const { warnings, riskReasons } = useApprovalWords(approval);
+  const { warnings: allWarnings, riskReasons } = useApprovalWords(approval);
   const { preview, status } = approval;
+  const warnings = allWarnings.filter((_, at) => !isBlockedQuery(preview.warningCodes?.[at]));
   const isPending = status === 'pending';
   const isAlarming = isPending && isHighRisk(approval);
   // The night watch puts its figures among the warnings, and they are the reason to read on.
@@ -56,6 +58,7 @@ export function Facts({ approval }: { readonly approval: Approval }): ReactEleme
         {isUpstreamCall(approval) && <Arguments approval={approval} />}
         <Changes changes={preview.changes} />
         <PromisedRevert approval={approval} />
+        <BlockedQueries preview={preview} />
         <Figures preview={preview} isOpen={isPending} />
         {preview.alsoAffects.length > 0 && (
           <div className="flex flex-wrap items-center gap-1.5 border-t p-4 *:max-w-full *:whitespace-normal sm:px-5">

@@ -13,6 +13,10 @@ export const useFactWords = defineWords({
     removeNegatives: (count: number): string =>
       `Remove ${enCount(count, 'negative keyword', 'negative keywords')}`,
     blocked: 'Ads stop showing for searches that match',
+    blockedQuery: 'Converting query',
+    blockedBy: 'blocked by',
+    conversions: 'Conversions',
+    spend: 'Spend',
     unblocked: 'Ads can show again for searches that match',
     actions: {
       pause: 'Pause the campaign',
@@ -63,6 +67,10 @@ export const useFactWords = defineWords({
     removeNegatives: (count) =>
       `Удалить ${ruCount(count, 'минус-фразу', 'минус-фразы', 'минус-фраз')}`,
     blocked: 'Показы прекратятся по запросам с фразами',
+    blockedQuery: 'Запрос с конверсиями',
+    blockedBy: 'минус-фраза:',
+    conversions: 'Конверсии',
+    spend: 'Расход',
     unblocked: 'Показы возобновятся по запросам с фразами',
     actions: {
       pause: 'Остановить кампанию',

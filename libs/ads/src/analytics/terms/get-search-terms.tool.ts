@@ -113,6 +113,7 @@ async function read(surveyor: Surveyor, args: Args, context: ToolContext): Promi
       campaignId: term.campaignId,
       campaign: names.of(term),
       groupIds: distinct(term.rows.map(({ groupId }) => groupId)).slice(0, MAX_IDS_NAMED),
+      keyword: term.rows[0]?.keyword && clip(term.rows[0].keyword, QUERY_BYTES),
       blockedBy: term.blockedBy ?? null,
       ...metricsView(term.sums, term.account.currency, [...new Set([...SHOWN, sort])]),
     }),
