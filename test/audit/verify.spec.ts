@@ -142,6 +142,10 @@ describe('a forged history, well chained and signed', () => {
     return { ...proposal, preview: { ...proposal.preview, revert } };
   };
   const raised = (h: History) => h.write('t', 'approver', temporary(h));
+  const moved = (h: History, clientId = 'coffee') =>
+    h.add('AccountsAssigned', { accountIds: [proposalOf(1).lane], clientId });
+  const limited = (h: History, clientIds = ['tea']) =>
+    moved(h, 'tea').add('MemberClientsSet', { memberId: 'approver', clientIds });
   const over = (h: History) => raised(h).wait(HOUR_MS);
   const reverting = (h: History, proposal = proposalOf(100, 150), grant = {}, id = 'r') => {
     const origin = { kind: 'revert', approvalId: 't' };
@@ -178,6 +182,49 @@ describe('a forged history, well chained and signed', () => {
     ['succeeds, but was never sent', (h) => asked(h).end('a')],
     ['was never sent', (h) => asked(h).step('ExecutionUnconfirmed', 'a', { isUnknown: true })],
     ['has already ended', (h) => asked(h).end('a', 'rejected', OWNER).grant('a')],
+    [
+      'rests on approver, who was limited',
+      (h) => limited(h, []).request('a').grant('a', 'approver'),
+    ],
+    [
+      'rests on approver, who was limited',
+      (h) => moved(limited(h).request('a').grant('a', 'approver').claim('a')).send('a'),
+    ],
+    [
+      'came from a key that was limited',
+      (h) =>
+        moved(
+          limited(h)
+            .key('key', { scope: { clientIds: ['tea'] } })
+            .request('a')
+            .grant('a')
+            .claim('a'),
+        ).send('a'),
+    ],
+    ['reaches beyond their clients', (h) => limited(h).key('new', {}, member('approver'))],
+    [
+      'more clients than the invitation gave',
+      (h) => {
+        const terms = { invitationId: 'i', role: 'viewer' };
+        return h
+          .add('MemberInvited', {
+            ...terms,
+            clientIds: [],
+            inviterId: 'owner',
+            expiresAtMs: h.nowMs + 1,
+          })
+          .add('MemberJoined', { ...terms, memberId: 'new' }, member('new'));
+      },
+    ],
+    [
+      '"manage_members"',
+      (h) =>
+        limited(h).add(
+          'MemberClientsSet',
+          { memberId: 'approver', clientIds: null },
+          member('approver'),
+        ),
+    ],
     ['rests on viewer', (h) => asked(h).grant('a', 'viewer')],
     ['rests on stranger', (h) => asked(h).grant('a', 'stranger')],
     [

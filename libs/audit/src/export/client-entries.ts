@@ -1,5 +1,13 @@
 import { accountsNamedIn, type ApprovalEvent, type CallEvent, lanesOf } from '#libs/gate';
-import { type Reach, reaches, reachOfClients, type WithAccess } from '#libs/identity';
+import {
+  belongsWithin,
+  confinementOf,
+  type KeyScope,
+  type Reach,
+  reaches,
+  reachOfClients,
+  type WithAccess,
+} from '#libs/identity';
 import type { Recorded } from '#libs/kernel';
 import type { Subjects } from './entries.js';
 
@@ -12,10 +20,13 @@ type Accepted = Extract<CallEvent, { type: 'CallAccepted' }>['data'];
 export class ClientEntries {
   private readonly openIds = new Set<Subjects['callId']>();
   private readonly reach: Reach;
+  private readonly confinedKeyIds = new Set<string>();
 
   constructor(
     state: WithAccess,
     private readonly clientIds: readonly string[],
+    /** The reader may know of no other client, which the reads of a wider key can mention. */
+    private readonly isReaderLimited = false,
   ) {
     this.reach = reachOfClients(state, clientIds);
   }
@@ -23,6 +34,7 @@ export class ClientEntries {
   /** It must be shown every event, in order. */
   admits(event: Recorded): boolean {
     const { openIds } = this;
+    if (event.type === 'KeyCreated') this.noteKey(event.data as { keyId: string; scope: KeyScope });
     const { type, data } = event as Recorded<CallEvent | ApprovalEvent>;
     const { callId, approvalId } = data as Subjects;
     const opens = (id: string, isTheirs: boolean): boolean => isTheirs && !!openIds.add(id);
@@ -35,9 +47,15 @@ export class ClientEntries {
     return endsTheirCall || openIds.has(approvalId);
   }
 
-  private isTheirCall({ args, clientId = '' }: Accepted): boolean {
+  private noteKey({ keyId, scope }: { keyId: string; scope: KeyScope }): void {
+    if (belongsWithin(confinementOf(scope), this.clientIds)) this.confinedKeyIds.add(keyId);
+  }
+
+  private isTheirCall({ keyId, args, clientId = '' }: Accepted): boolean {
     const named = accountsNamedIn(args);
     if (named.length > 0 && !reaches(this.reach, named)) return false;
+    const isTheirWrite = named.length > 0 && args?.reason !== undefined;
+    if (this.isReaderLimited && !isTheirWrite && !this.confinedKeyIds.has(keyId)) return false;
     return this.clientIds.includes(clientId) || (named.length > 0 && !args?.clients);
   }
 }

@@ -10,7 +10,7 @@ import {
   readStoredAfter,
   type StoredEvent,
 } from '#libs/event-store';
-import { exportLimitOf, limitOf, Logins, type WithAccess } from '#libs/identity';
+import { exportLimitOf, limitOf, Logins, visibleMembers, type WithAccess } from '#libs/identity';
 import { invalidInput, notFound, orThrow, RefusalError } from '#libs/kernel';
 import type { WithLedger } from '#libs/ledger';
 import { type Caller, Tenants } from '#libs/tenant';
@@ -59,7 +59,9 @@ export class Exporter {
     const limit = orThrow(exportLimitOf(state, actor, filter.clientId));
     // It marks the file as an extract, even for a member whose last client is gone.
     if (limit) filter.clientId = limit.join() || 'none';
-    const names = await new Logins(this.database).emailsByMember(tenantId);
+    const members = visibleMembers(state, actor);
+    const emails = await new Logins(this.database).emailsByMember(tenantId);
+    const names = new Map([...emails].filter(([id]) => members.has(id)));
     if (filter.actor?.includes('@')) {
       if (limitOf(state, actor)) throw new RefusalError(ONLY_BY_ID);
       filter.actor = [...names].find(([, email]) => email === filter.actor)?.[0];
@@ -70,7 +72,8 @@ export class Exporter {
     if (first && limit && !isOfClients(trail, new ClientEntries(state, limit))) {
       throw new RefusalError(notFound('approval'));
     }
-    const [theirs, isWanted] = [limit && new ClientEntries(state, limit), matcherOf(filter, first)];
+    const theirs = limit && new ClientEntries(state, limit, limitOf(state, actor) !== undefined);
+    const isWanted = matcherOf(filter, first);
     const matches = (entry: Entry): boolean =>
       (theirs?.admits(entry.event) ?? true) && isWanted(entry);
     const tip = await this.signer.tipOf(caller);
