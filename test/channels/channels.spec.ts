@@ -85,6 +85,23 @@ describe.each(['telegram', 'slack'])('a card in %s', (kind) => {
     },
   );
 
+  it.concurrent('counts a person once, and asks the others for the second approval', async () => {
+    const { owner, propose } = await newTenant();
+    const colleague = await owner.invite('approver');
+    await owner.ok('PUT', '/v1/policy', { twoApprovers: [{ currency: 'USD', above: '5' }] });
+    const chat = await CHATS[kind](world, owner, kind === 'telegram' ? { mode: 'webhook' } : {});
+    await link(owner, chat, 7);
+    await link(colleague, chat, 8);
+    const approval = await propose();
+    expect(await chat.press(7, await shows(chat, 0, '0 of 2'), 'approve:1')).toContain('is 1 of 2');
+    expect((await owner.decide('approve', approval)).body.code).toBe('already_voted');
+    const card = await shows(chat, 1, 'A second approval is needed');
+    await shows(chat, 0, '1 of 2');
+    expect(await chat.press(7, card, 'approve:1')).toContain('you gave the first');
+    expect(await chat.press(8, card, 'approve:1')).toBe('Approved.');
+    await owner.reaches(approval, 'succeeded');
+  });
+
   it.concurrent('gives one execution when a press races the console', async () => {
     const { owner, propose } = await newTenant();
     const chat = await CHATS[kind](world, owner, kind === 'telegram' ? { mode: 'webhook' } : {});

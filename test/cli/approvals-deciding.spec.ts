@@ -47,6 +47,18 @@ it('proposes an undo, and leaves it pending', async () => {
   expect(await world.writesTo(campaign.id)).toHaveLength(1);
 });
 
+it('gives the first of two approvals, and says that a second is needed', async () => {
+  const { owner, id } = await proposeBudget();
+  await owner.invite('approver');
+  await owner.ok('PUT', '/v1/policy', { twoApprovers: [{ currency: 'USD', above: '1' }] });
+  const run = await approvals(owner, 'approve', id, '--version', '1');
+  expect(run).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('It has 1 of 2 approvals'),
+  });
+  expect((await approvals(owner, 'show', id)).stdout).toMatch(/Approvals +1 of 2, by member/);
+});
+
 it('fails when the approval goes stale', async () => {
   const { owner, campaign, id } = await proposeBudget();
   const edit = { platform: 'google_ads', campaignId: campaign.id, budgetAmount: '55' };

@@ -99,8 +99,38 @@ describe('two approvers', () => {
       status: 'pending',
       votes: { given: 1, becauseCode: { code: 'two_for_currency' } },
     });
-    await colleague.decide('approve', approval);
+    // The same pause, asked for by someone else, is the second approval.
+    await colleague.ok('POST', '/v1/campaigns/pause', { campaigns: [{ accountId, campaignId }] });
     await owner.reaches(approval, 'succeeded');
+    const undo = await owner.ok('POST', `/v1/approvals/${approval.id}/undo`);
+    expect((await owner.decide('approve', undo)).body).toMatchObject({
+      status: 'pending',
+      votes: { given: 1 },
+    });
+  });
+
+  it('takes back what a decision token approved once the token is revoked', async () => {
+    const { owner, colleague, set, faultInLog } = await tenantWith(two());
+    const [voted, granted, alone] = [
+      await set(newDial().to(200)),
+      await set(newDial().to(200)),
+      await set(newDial().to(101)),
+    ];
+    await owner.ok('PUT', '/v1/freeze');
+    const { id, token } = await colleague.ok('POST', '/v1/decision-tokens', { name: 'Leaked' });
+    for (const asked of [voted, granted, alone]) {
+      await new Http(world.url, token).ok('POST', `/v1/approvals/${asked.id}/approve`, {
+        version: 1,
+      });
+    }
+    await owner.decide('approve', granted);
+    await colleague.ok('DELETE', `/v1/decision-tokens/${id}`);
+    await owner.ok('DELETE', '/v1/freeze');
+    expect((await owner.reaches(voted, 'pending')).votes.given).toBe(0);
+    for (const asked of [granted, alone]) {
+      expect((await owner.reaches(asked, 'cancelled')).result.code).toBe('delegation_revoked');
+    }
+    expect(await faultInLog()).toBeUndefined();
   });
 
   it('stops what one person approved if the rule comes in before it is sent', async () => {
@@ -136,7 +166,10 @@ describe('cuts that run unasked', () => {
       ...allowance({ threshold: '10' }),
     });
     const whyAsks = async (args: object) => (await set(args)).asksBecauseCode?.code;
-    const { target } = await firstCampaign(agent);
+    const { target, budget } = await firstCampaign(agent);
+    const until = new Date(world.clock.nowMs() + DAY_MS).toISOString();
+    const temporary = await agent.result('adjust_budget', { ...budget(10), until });
+    expect(temporary.asksBecauseCode).toEqual({ code: 'temporary_asks' });
     const manage = (action: string) => agent.result('manage_campaign', { ...target, action });
     expect(await manage('pause')).toMatchObject({ status: 'succeeded', decision: { asCut: true } });
     expect((await manage('resume')).status).toBe('pending');

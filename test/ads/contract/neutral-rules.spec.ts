@@ -185,6 +185,15 @@ describe('a bid with no ids', () => {
     );
   });
 
+  it.each([
+    [20, '19.99', true],
+    [20, '20.01', undefined],
+    [0, '2', undefined],
+  ])('from %s to %s is a cut: %s', async (before, amount, isCut) => {
+    steer('click_cap', before);
+    expect((await bid([{ amount }])).isCut).toBe(isCut);
+  });
+
   it('always asks before adding a cap, and shows no cap as null', async () => {
     steer('click_cap', 0);
     expect(await bid([{ amount: '2' }])).toMatchObject({

@@ -19,7 +19,7 @@ export const useOptionWords = defineWords({
     twoRule: (limits: string[]): string =>
       `Two different people must approve a change that puts more than ${limits.join(' or ')} of daily spend at stake, is in another currency, or has no known amount.`,
     twoHint:
-      'Above these amounts of daily spend at stake, two different people must approve, even a member’s own pause. So they must where the amount is unknown, as with your own tools. A larger change that one person has approved, and that is not sent yet, is cancelled.',
+      'When more daily spend than this is at stake, two people must approve, even for a member’s own pause. An unknown amount, as with your own tools, always takes two. Saving cancels larger changes that have one approval and are not sent yet.',
     above: (currency: string): string => `Two approvers above, ${currency}`,
     alwaysTwo: 'Left empty, every change takes two.',
   },

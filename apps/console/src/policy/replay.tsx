@@ -25,7 +25,8 @@ function WriteLine({ write }: { readonly write: Write }): ReactElement {
   return (
     <li className="flex items-start gap-3 py-1.5 text-[0.8125rem]">
       <span className="min-w-0 flex-1">
-        <span className="mr-1 font-medium">{what}</span> <span className="text-muted">{where}</span>
+        <span className="mr-1 font-medium">{what}</span>{' '}
+        <span className="text-muted max-sm:block">{where}</span>
       </span>
       <span className="flex shrink-0 items-center gap-x-3 max-sm:flex-col-reverse max-sm:items-end">
         <time dateTime={write.at} className="text-xs text-muted">

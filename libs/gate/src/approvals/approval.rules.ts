@@ -16,6 +16,8 @@ export type Status = (typeof STATUSES)[number];
 
 interface Verdict extends Grant {
   readonly outcome: 'approved' | 'rejected';
+  /** The decision tokens and chat links through which it was approved, if any. */
+  readonly delegationIds?: readonly string[];
   readonly atMs: number;
 }
 
@@ -41,6 +43,7 @@ export type Approval = ApprovalRequest & {
   readonly originalProposal?: StoredProposal;
   /** Who last gave the first of two approvals to this version. Read it with `voterOn`. */
   readonly voterId?: string;
+  readonly voterDelegationId?: string;
   readonly decision?: Verdict;
   /** For a plan, once an item has been dropped or has started. */
   readonly progress?: PlanProgress;
@@ -103,6 +106,7 @@ function missedBy(approval: Approval, unapplied: readonly string[] = []): string
 function evolveOpen(approval: Approval, event: Recorded<ApprovalEvent>): Approval {
   const { type, data, atMs, actor } = event;
   const { claim, version } = approval;
+  const delegationId = actor.type === 'member' ? actor.delegationId : undefined;
   switch (type) {
     case 'ApprovalRequested':
       return approval;
@@ -124,15 +128,18 @@ function evolveOpen(approval: Approval, event: Recorded<ApprovalEvent>): Approva
         }),
       };
     case 'ApprovalVoted':
-      return { ...approval, voterId: data.memberId };
+      return { ...approval, voterId: data.memberId, voterDelegationId: delegationId };
     case 'ApprovalGranted': {
       const { memberId, coApproverId, under, asCut } = data;
+      const doors = [coApproverId && approval.voterDelegationId, !under && delegationId];
+      const delegationIds = doors.filter((id) => typeof id === 'string');
       const decision: Verdict = {
         outcome: 'approved',
         memberId,
         coApproverId,
         under,
         asCut,
+        delegationIds: delegationIds.length > 0 ? delegationIds : undefined,
         version,
         atMs,
       };

@@ -135,7 +135,7 @@ export function viewOf(
 ): ApprovalView {
   const { id, decision, result } = approval;
   const votes = votesOn(state, approval);
-  const isStuck = votes && !hasTwoApprovers(state);
+  const isStuck = votes && !hasTwoApprovers(state, approval);
   const write = inHand(state, approval);
   const waitsFor = isWaiting(write) ? whyHeld(state, write) : undefined;
   const held = isStuck ? say('no_second_approver') : waitsFor;

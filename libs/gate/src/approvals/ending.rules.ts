@@ -19,6 +19,7 @@ import { keyReaches, mayDecide } from './reach.rules.js';
 const MAX_ENDED_AT_ONCE = 1_000;
 
 const WITHDRAWALS_OF_AUTHORITY = new Set([
+  'DelegationRevoked',
   'KeyRevoked',
   'MemberRemoved',
   'MemberRoleChanged',
@@ -104,12 +105,21 @@ export function lapse(
     if (!reason) return undefined;
     return cancel('allowance_withdrawn', `The allowance no longer covers it. ${reason.text}`);
   }
+  if (!approversOf(approval).every((id) => mayDecide(state, id, approval))) {
+    return cancel('approver_removed', 'The person who approved it may no longer approve.');
+  }
+  const isRevoked = (id: string): boolean => !state.access.delegations.has(id);
+  if (approval.decision.delegationIds?.some(isRevoked)) {
+    return cancel(
+      'delegation_revoked',
+      'The decision token or chat link through which it was approved was revoked.',
+    );
+  }
   if (approval.decision.coApproverId === undefined && whyTwo(state.policy, approval)) {
     const message = 'One person approved it, and the policy now asks for two.';
     return cancel('second_approver_needed', message);
   }
-  if (approversOf(approval).every((id) => mayDecide(state, id, approval))) return undefined;
-  return cancel('approver_removed', 'The person who approved it may no longer approve.');
+  return undefined;
 }
 
 export function endIfLapsed(

@@ -3,25 +3,27 @@ import { type Actor, answer, type Decision, digestOf, refuse, SECOND_MS } from '
 import type { GateState } from '../gate.state.js';
 import { consentOf } from '../policy/two-approvers.rules.js';
 import type { ApprovalEvent, ApprovalRequest } from './approval.events.js';
+import type { Approval } from './approval.rules.js';
 import { memberReaches, NO_LONGER_IN_REACH } from './reach.rules.js';
 import { whyBlocked } from './request.rules.js';
+import { approve } from './verdict.rules.js';
 
 export type MemberWrite = Pick<ApprovalRequest, 'tool' | 'args' | 'reason' | 'proposal'> & {
   readonly approvalId: string;
 };
 
 /** The same write, asked for by a member and still on its way: a second tap, or a colleague's. */
-function twinOf({ approvals }: GateState, { tool, args }: MemberWrite): string | undefined {
+function twinOf({ approvals }: GateState, { tool, args }: MemberWrite): Approval | undefined {
   return approvals.open.find(
     (open) =>
       open.keyId === null &&
       !open.origin &&
       open.tool === tool &&
       digestOf(open.args) === digestOf(args),
-  )?.id;
+  );
 }
 
-/** A member asks for a write and approves it, or is the first of two to, in one append. Replies with the approval's id. */
+/** A member asks for a write and gives it their approval in one append. Replies with its id. */
 export const requestAndGrant = (
   state: GateState,
   actor: Actor,
@@ -33,7 +35,12 @@ export const requestAndGrant = (
     const blocked = whyBlocked(state, write.proposal);
     if (blocked) return refuse(blocked);
     const twin = twinOf(state, write);
-    if (twin) return answer(twin);
+    if (twin) {
+      // If it waits for a second person, and nothing has changed since, this is that approval.
+      const isSame = twin.proposal.basisDigest === write.proposal.basisDigest;
+      const seen = { approvalId: twin.id, version: twin.version };
+      return answer(twin.id, ...(isSame ? approve(state, actor, seen, nowMs).events : []));
+    }
     const { approvalId } = write;
     const expiresAtMs = nowMs + state.policy.approvalTtlSeconds * SECOND_MS;
     const requester = { memberId, keyId: null, keyName: null, callId: null };

@@ -25,14 +25,20 @@ export function whyTwo({ twoApprovers }: Policy, { proposal }: Write): Sentence 
   return undefined;
 }
 
-export const hasTwoApprovers = ({ access }: GateState): boolean =>
-  access.roles.count((_, id) => memberMay(access, id, 'decide')) >= 2;
+/** In the whole tenant, or for the clients that a write touches. */
+export const hasTwoApprovers = (state: GateState, approval?: Approval): boolean =>
+  state.access.roles.count((_, id) =>
+    approval ? mayDecide(state, id, approval) : memberMay(state.access, id, 'decide'),
+  ) >= 2;
 
-/** Whoever gave the first of two approvals, for as long as they may still give one. */
-export const voterOn = (state: GateState, approval: Approval): string | undefined =>
-  approval.voterId !== undefined && mayDecide(state, approval.voterId, approval)
-    ? approval.voterId
-    : undefined;
+/** Whoever gave the first of two approvals, for as long as they could still give it that way. */
+export function voterOn(state: GateState, approval: Approval): string | undefined {
+  const { voterId, voterDelegationId } = approval;
+  if (voterId === undefined || !mayDecide(state, voterId, approval)) return undefined;
+  return voterDelegationId && !state.access.delegations.has(voterDelegationId)
+    ? undefined
+    : voterId;
+}
 
 /** What a member's approval comes to: a grant, or the first of two. `voterId` is someone else. */
 export function consentOf(

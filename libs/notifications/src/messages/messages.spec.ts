@@ -96,6 +96,23 @@ describe('news', () => {
     ).toBe(code);
   });
 
+  it.each([
+    [{ twoApprovers: [{ currency: 'USD', above: '100.00' }] }, undefined],
+    [{ twoApprovers: [{ currency: 'USD', above: '100.01' }] }, 'one_approver_up_to'],
+    [{ twoApprovers: [{ currency: 'EUR', above: '1' }] }, 'one_approver_up_to'],
+    [{ twoApprovers: undefined }, 'two_approvers_ended'],
+    [{ unaskedCuts: undefined }, undefined],
+    [{ unaskedCuts: { maxPerDay: 6 } }, 'cuts_unasked'],
+  ])('of a policy with %j is %s', (change, code) => {
+    const rules = {
+      twoApprovers: [{ currency: 'USD', above: '100' }],
+      unaskedCuts: { maxPerDay: 5 },
+    };
+    const before = { ...policy, ...rules };
+    const event = { type: 'PolicySet', data: { ...before, ...change }, actor: { type: 'system' } };
+    expect(newsOf({ policy: before, told: Map() }, event)?.changes[0].code).toBe(code);
+  });
+
   it("tells of a longer wait, a lifted freeze and a tool's looser terms", () => {
     expect(news('PolicySet', { ...policy, approvalTtlSeconds: 61 }).changes).toEqual([
       { code: 'waiting_longer', seconds: 61 },
@@ -121,7 +138,9 @@ describe('news', () => {
     );
     expect(news('ExecutionUnconfirmed', check, Map({ a: 'unknown' }))).toBeUndefined();
     expect(news('ExecutionUnconfirmed', { ...check, isUnknown: false })).toBeUndefined();
-    expect(news('ApprovalEnded', { status: 'failed', result: {} }).type).toBe('approval.failed');
+    expect(news('ApprovalEnded', { approvalId: 'a', status: 'failed', result: {} }).type).toBe(
+      'approval.failed',
+    );
   });
 });
 

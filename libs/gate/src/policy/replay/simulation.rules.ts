@@ -14,8 +14,15 @@ interface Happening {
   readonly atMs: number;
 }
 
-const recorded = (event: ApprovalEvent, atMs: number): Recorded<ApprovalEvent> =>
-  ({ ...event, atMs }) as Recorded<ApprovalEvent>;
+const recorded = (event: ApprovalEvent, atMs: number): Recorded<ApprovalEvent> => ({
+  ...event,
+  id: '',
+  revision: 0,
+  version: 1,
+  atMs,
+  actor: { type: 'system' },
+  cause: 'replay',
+});
 
 const ending = ({ id: approvalId }: Approval, status: Ending): ApprovalEvent => ({
   type: 'ApprovalEnded',
