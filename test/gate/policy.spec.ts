@@ -147,6 +147,31 @@ describe('two approvers', () => {
     expect(dials.sentTo(dial)).toEqual([]);
   });
 
+  it('judges a plan by its sum, also for the item that is about to be sent', async () => {
+    const { owner, colleague, agent, faultInLog } = await tenantWith(cuts());
+    const propose = (...each) => {
+      const items = each.map(({ dial }) => ({ tool: 'set_dial', args: { dial, amount: '85' } }));
+      return agent.result('propose_plan', { items, reason: 'Less of both' });
+    };
+    const [first, second] = [newDial(), newDial()];
+    const stopped = await propose(first, second);
+    expect(stopped.status).toBe('pending');
+    const recheck = pausePoint();
+    dials.onPreview.push(recheck.wait);
+    await owner.decide('approve', stopped);
+    await recheck.reached;
+    await owner.ok('PUT', '/v1/policy', two());
+    recheck.release();
+    await owner.reaches(stopped, 'cancelled');
+    expect([first, second].flatMap(({ dial }) => dials.sentTo(dial))).toEqual([]);
+
+    const plan = await propose(first, second);
+    expect((await owner.decide('approve', plan)).body.votes.given).toBe(1);
+    await colleague.decide('approve', plan);
+    await owner.reaches(plan, 'succeeded');
+    expect(await faultInLog()).toBeUndefined();
+  });
+
   it('is refused to a lone approver, and is ended only by name', async () => {
     const { owner } = await tenantWith({}, { hasColleague: false });
     expect((await owner.send('PUT', '/v1/policy', two())).body.code).toBe('too_few_approvers');

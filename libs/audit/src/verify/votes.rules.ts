@@ -44,7 +44,8 @@ export class Votes {
   faultIn({ approval, grant: { data } }: Case): string | undefined {
     const { memberId, coApproverId, under } = data;
     if (coApproverId === undefined) {
-      return takesTwo(this.known, approval)
+      const plan = approval.origin?.kind === 'plan' && this.known.openApprovals.get(under ?? '');
+      return takesTwo(this.known, plan || approval)
         ? 'lacks the two approvers that the policy asked for'
         : undefined;
     }

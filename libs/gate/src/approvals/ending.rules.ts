@@ -108,14 +108,18 @@ export function lapse(
   if (!approversOf(approval).every((id) => mayDecide(state, id, approval))) {
     return cancel('approver_removed', 'The person who approved it may no longer approve.');
   }
+  // A plan's item goes only while the decision on the whole plan stands.
+  const { origin } = approval;
+  const decided =
+    (origin?.kind === 'plan' && state.approvals.open.get(origin.approvalId)) || approval;
   const isRevoked = (id: string): boolean => !state.access.delegations.has(id);
-  if (approval.decision.delegationIds?.some(isRevoked)) {
+  if (decided.decision?.delegationIds?.some(isRevoked)) {
     return cancel(
       'delegation_revoked',
       'The decision token or chat link through which it was approved was revoked.',
     );
   }
-  if (approval.decision.coApproverId === undefined && whyTwo(state.policy, approval)) {
+  if (approval.decision.coApproverId === undefined && whyTwo(state.policy, decided)) {
     const message = 'One person approved it, and the policy now asks for two.';
     return cancel('second_approver_needed', message);
   }
