@@ -24,14 +24,10 @@ async function newAgency() {
     const accountId = account.id;
     const { client } = await owner.ok('PATCH', `/v1/accounts/${accountId}`, { client: label });
     const { items } = await agent.result('list_campaigns', { accountId, status: 'active' });
+    const pausing = (index) => ({ accountId, campaignId: items[index].id, action: 'pause' });
     const pause = (index = 0) =>
-      agent.result('manage_campaign', {
-        accountId,
-        campaignId: items[index].id,
-        action: 'pause',
-        reason: `For ${label}`,
-      });
-    return { ...client, accountId, pause, traces: [label, client.id, accountId] };
+      agent.result('manage_campaign', { ...pausing(index), reason: `For ${label}` });
+    return { ...client, accountId, pausing, pause, traces: [label, client.id, accountId] };
   }
   const acme = await clientOn('google_ads', 'Acme');
   const bolt = await clientOn('yandex_direct', 'Bolt');
@@ -106,6 +102,12 @@ describe('a channel limited to a client', () => {
     expect((await owner.ok('PATCH', path, { clientIds: null })).clientIds).toBeNull();
   });
 
+  it("hears the night watch's findings on its own accounts", () => {
+    const hears = (accountId) =>
+      mayHear({}, new Set(['ours']), { type: 'watch.spike', kind: 'spike', accountId });
+    expect([hears('ours'), hears('other')]).toEqual([true, false]);
+  });
+
   it('hears no kind of news that the rule does not name', () => {
     const notice = { type: 'something.new', approvalId: 'a' };
     expect(mayHear({}, new Set(['account']), notice, ['account'])).toBe(false);
@@ -142,7 +144,10 @@ it("bills a client for its own calls, and leaves a call for several on the agenc
   await theirs.result('get_metrics');
   await agent.result('get_metrics', { clients: ['acme'] });
   await agent.result('get_metrics', { accountIds: [acme.accountId, bolt.accountId] });
-  const approval = await acme.pause(2);
+  const approval = await agent.result('propose_plan', {
+    reason: 'Both are idle',
+    items: [1, 2].map((index) => ({ tool: 'manage_campaign', args: acme.pausing(index) })),
+  });
   await owner.ok('GET', '/v1/usage');
   await owner.decide('approve', approval);
   await owner.reaches(approval, 'succeeded');
@@ -152,11 +157,11 @@ it("bills a client for its own calls, and leaves a call for several on the agenc
   expect(
     statement.map(({ tool, keyName, amount, client }) => [tool, keyName, amount, client]).sort(),
   ).toEqual([
-    ['', '', '-0.045', ''],
+    ['', '', '-0.075', ''],
     ['get_metrics', 'Theirs', '-0.005', 'Acme'],
     ['get_metrics', 'agent', '-0.005', 'Acme'],
     ['list_campaigns', 'agent', '-0.005', 'Acme'],
-    ['manage_campaign', 'agent', '-0.03', 'Acme'],
+    ['propose_plan', 'agent', '-0.06', 'Acme'],
   ]);
   expect(statement[0]).not.toHaveProperty('balance');
   const whole = await csvAt(owner, path);

@@ -25,7 +25,7 @@ import { limitParameters } from '../activity/within-limit.js';
 import { GateOptions } from '../gate.options.js';
 import type { GateState } from '../gate.state.js';
 import { ITEM_ID_ENDING } from '../plans/plan.rules.js';
-import { type Approval, lanesOf, type Status, STATUSES } from './approval.rules.js';
+import { type Approval, type Status, STATUSES } from './approval.rules.js';
 import { type ApprovalView, viewOf } from './approval.view.js';
 import { knownApproval } from './approvals.state.js';
 import { inboxProjection } from './inbox.projection.js';
@@ -186,10 +186,10 @@ export class Inbox {
     }));
   }
 
-  /** The ad accounts that it touches. None if there is no such approval. */
+  /** The ad accounts that it ever touched. None if there is no such approval. */
   async lanes(tenantId: string, state: GateState, id: string): Promise<readonly string[]> {
     const approval = knownApproval(state.approvals, id) ?? (await this.stored(tenantId, id));
-    return approval ? lanesOf(approval) : [];
+    return approval ? everLanesOf(approval) : [];
   }
 
   private async stored(tenantId: string, id: string): Promise<Approval | undefined> {

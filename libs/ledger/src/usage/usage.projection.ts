@@ -16,6 +16,8 @@ interface OpenFee extends Payer {
   readonly id: string;
 }
 
+const OPEN_FEE = 'reservation_id AS id, key_id AS "keyId", tool, client_id AS "clientId"';
+
 interface Total extends Payer {
   readonly tenantId: string;
   readonly day: number;
@@ -48,8 +50,7 @@ async function findPayers(
   }
   if (partlyEnded.length > 0) {
     const held = await sql.query<OpenFee>(
-      `SELECT reservation_id AS id, key_id AS "keyId", tool FROM usage_open_fees
-       WHERE tenant_id = $1 AND reservation_id = ANY($2)`,
+      `SELECT ${OPEN_FEE} FROM usage_open_fees WHERE tenant_id = $1 AND reservation_id = ANY($2)`,
       [tenantId, partlyEnded],
     );
     for (const fee of held) payers.set(fee.id, fee);
@@ -60,7 +61,7 @@ async function findPayers(
        INSERT INTO usage_open_fees
        SELECT $1, * FROM unnest($3::text[], $4::text[], $5::text[], $6::text[]))
      DELETE FROM usage_open_fees WHERE tenant_id = $1 AND reservation_id = ANY($2)
-     RETURNING reservation_id AS id, key_id AS "keyId", tool, client_id AS "clientId"`,
+     RETURNING ${OPEN_FEE}`,
     [
       tenantId,
       reservedEarlier,

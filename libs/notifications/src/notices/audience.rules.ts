@@ -30,5 +30,6 @@ export function mayHear(
   // These two are about the channel itself.
   if (reach === 'all' || type === 'channel.test' || type === 'workspace.restored') return true;
   if (type === 'connection.needs_renewal') return stoppedAccounts(state, notice, reach).length > 0;
+  if ('kind' in notice && type.startsWith('watch.')) return reaches(reach, [notice.accountId]);
   return (type.startsWith('approval.') || type === 'card.updated') && reaches(reach, lanes);
 }
