@@ -283,7 +283,7 @@ describeInBrowser('first run and settings', () => {
     await sees(guest, 'Наблюдатель');
     expect(await guest.getByRole('main').getByRole('button').count()).toBe(0);
 
-    await press(rowOf(page, 'грейс'), 'Change role');
+    await press(rowOf(page, 'грейс'), 'Change access');
     await choose(page, 'Admin');
     await confirm(page, 'Save');
     await sees(guest, 'Пригласить');

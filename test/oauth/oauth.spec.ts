@@ -103,7 +103,7 @@ describeInBrowser('the official client', () => {
     expect(approval.status).toBe('pending');
     expect(kept.tokens.refresh_token).not.toBe(expired.refresh_token);
 
-    await page.goto(`${world.url}/app/clients`);
+    await page.goto(`${world.url}/app/apps`);
     await page.getByText('Last signed in').waitFor();
     await expectAccessible(page);
     await page.getByRole('button', { name: 'Disconnect' }).click();

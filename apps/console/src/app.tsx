@@ -3,31 +3,38 @@ import { type ReactElement, Suspense, useEffect } from 'react';
 import { Redirect, Route, Router, Switch } from 'wouter';
 import { CONSOLE_PATH } from './api/address';
 import { queryClient } from './api/client';
+import { useMe } from './api/me';
 import { useLanguage } from './i18n/language';
-import { MEMBER_PAGES, PUBLIC_PAGES } from './pages';
+import { pagesOf, PUBLIC_PAGES } from './pages';
 import { CrashBoundary, NotFound } from './shell/dead-ends';
 import { Shell } from './shell/shell';
 import { SignedIn } from './shell/signed-in';
 import { useTheme } from './shell/theme';
 
-const routesOf = (pages: typeof MEMBER_PAGES): ReactElement[] =>
+const routesOf = (pages: typeof PUBLIC_PAGES): ReactElement[] =>
   pages.map(({ path, Component }) => (
     <Route key={path} path={path}>
       <Component />
     </Route>
   ));
 
+function MemberPages(): ReactElement {
+  return (
+    <Switch>
+      {routesOf(pagesOf(useMe()))}
+      <Route path="/">
+        <Redirect to="/approvals" replace />
+      </Route>
+      <Route component={NotFound} />
+    </Switch>
+  );
+}
+
 function MemberArea(): ReactElement {
   return (
     <SignedIn>
       <Shell>
-        <Switch>
-          {routesOf(MEMBER_PAGES)}
-          <Route path="/">
-            <Redirect to="/approvals" replace />
-          </Route>
-          <Route component={NotFound} />
-        </Switch>
+        <MemberPages />
       </Shell>
     </SignedIn>
   );

@@ -2,6 +2,7 @@ import {
   AppWindow,
   Bot,
   BellRing,
+  BriefcaseBusiness,
   CircleUser,
   Cpu,
   History,
@@ -19,7 +20,7 @@ import {
   Wallet,
 } from 'lucide-react';
 import { type ComponentType, lazy } from 'react';
-import type { Permission } from './api/me';
+import type { Me, Permission } from './api/me';
 import type { Language } from './i18n/language';
 import { InboxPage } from './inbox/inbox-page';
 import { InboxCount } from './inbox/queue/counts';
@@ -37,14 +38,17 @@ interface ConsolePage {
   readonly path: string;
   readonly Component: ComponentType;
   readonly menu?: MenuEntry;
+  /** It makes no request that a member who is limited to clients is refused. */
+  readonly admitsLimited?: boolean;
 }
 
 // Only the inbox is in the first download: every other page is `lazy`.
 
 /** Behind the sign-in, inside the shell. The menu keeps this order. */
-export const MEMBER_PAGES: readonly ConsolePage[] = [
+const MEMBER_PAGES: readonly ConsolePage[] = [
   {
     path: '/approvals/:id?',
+    admitsLimited: true,
     Component: InboxPage,
     menu: {
       group: 'work',
@@ -56,6 +60,7 @@ export const MEMBER_PAGES: readonly ConsolePage[] = [
   },
   {
     path: '/activity',
+    admitsLimited: true,
     Component: lazy(() => import('./activity/activity-page')),
     menu: {
       group: 'work',
@@ -66,6 +71,7 @@ export const MEMBER_PAGES: readonly ConsolePage[] = [
   },
   {
     path: '/watch',
+    admitsLimited: true,
     Component: lazy(() => import('./watch/watch-page')),
     menu: {
       group: 'work',
@@ -76,12 +82,14 @@ export const MEMBER_PAGES: readonly ConsolePage[] = [
   },
   {
     path: '/runs',
+    admitsLimited: true,
     Component: lazy(() => import('./runs/runs-page')),
     menu: { group: 'work', href: '/runs', icon: Bot, label: { en: 'Runs', ru: 'Запуски' } },
   },
-  { path: '/runs/:id', Component: lazy(() => import('./runs/run-page')) },
+  { path: '/runs/:id', admitsLimited: true, Component: lazy(() => import('./runs/run-page')) },
   {
     path: '/dashboards',
+    admitsLimited: true,
     Component: lazy(() => import('./dashboards/dashboards-page')),
     menu: {
       group: 'work',
@@ -90,20 +98,42 @@ export const MEMBER_PAGES: readonly ConsolePage[] = [
       label: { en: 'Dashboards', ru: 'Дашборды' },
     },
   },
-  { path: '/dashboards/:id', Component: lazy(() => import('./dashboards/dashboard-page')) },
+  {
+    path: '/dashboards/:id',
+    admitsLimited: true,
+    Component: lazy(() => import('./dashboards/dashboard-page')),
+  },
+  {
+    path: '/clients',
+    admitsLimited: true,
+    Component: lazy(() => import('./clients/clients-page')),
+    menu: {
+      group: 'work',
+      href: '/clients',
+      icon: BriefcaseBusiness,
+      label: { en: 'Clients', ru: 'Клиенты' },
+    },
+  },
   {
     path: '/balance',
+    admitsLimited: true,
     Component: lazy(() => import('./balance/balance-page')),
     menu: { group: 'work', href: '/balance', icon: Wallet, label: { en: 'Balance', ru: 'Баланс' } },
   },
-  { path: '/approvals/:id/receipt', Component: lazy(() => import('./audit/receipt-page')) },
+  {
+    path: '/approvals/:id/receipt',
+    admitsLimited: true,
+    Component: lazy(() => import('./audit/receipt-page')),
+  },
   {
     path: '/audit',
+    admitsLimited: true,
     Component: lazy(() => import('./audit/audit-page')),
     menu: { group: 'work', href: '/audit', icon: ScrollText, label: { en: 'Audit', ru: 'Аудит' } },
   },
   {
     path: '/connections',
+    admitsLimited: true,
     Component: lazy(() => import('./connections/connections-page')),
     menu: {
       group: 'settings',
@@ -129,6 +159,7 @@ export const MEMBER_PAGES: readonly ConsolePage[] = [
   },
   {
     path: '/keys',
+    admitsLimited: true,
     Component: lazy(() => import('./keys/keys-page')),
     menu: {
       group: 'settings',
@@ -138,17 +169,19 @@ export const MEMBER_PAGES: readonly ConsolePage[] = [
     },
   },
   {
-    path: '/clients',
-    Component: lazy(() => import('./clients/clients-page')),
+    path: '/apps',
+    admitsLimited: true,
+    Component: lazy(() => import('./apps/apps-page')),
     menu: {
       group: 'settings',
-      href: '/clients',
+      href: '/apps',
       icon: AppWindow,
-      label: { en: 'Connected clients', ru: 'Приложения' },
+      label: { en: 'Connected apps', ru: 'Приложения' },
     },
   },
   {
     path: '/channels',
+    admitsLimited: true,
     Component: lazy(() => import('./channels/channels-page')),
     menu: {
       group: 'settings',
@@ -169,6 +202,7 @@ export const MEMBER_PAGES: readonly ConsolePage[] = [
   },
   {
     path: '/members',
+    admitsLimited: true,
     Component: lazy(() => import('./members/members-page')),
     menu: {
       group: 'settings',
@@ -179,6 +213,7 @@ export const MEMBER_PAGES: readonly ConsolePage[] = [
   },
   {
     path: '/account',
+    admitsLimited: true,
     Component: lazy(() => import('./account/account-page')),
     menu: {
       group: 'settings',
@@ -201,6 +236,9 @@ export const MEMBER_PAGES: readonly ConsolePage[] = [
   { path: '/restore', Component: lazy(() => import('./restore/restore-page')) },
 ];
 
+export const pagesOf = ({ clientIds }: Me): readonly ConsolePage[] =>
+  MEMBER_PAGES.filter(({ admitsLimited }) => !clientIds || admitsLimited);
+
 /** Open to anyone. Each draws its own frame. */
 export const PUBLIC_PAGES: readonly ConsolePage[] = [
   { path: '/setup', Component: lazy(() => import('./sign-in/setup-page')) },
@@ -208,7 +246,7 @@ export const PUBLIC_PAGES: readonly ConsolePage[] = [
   { path: '/forgot', Component: lazy(() => import('./sign-in/forgot-page')) },
   { path: '/reset', Component: lazy(() => import('./sign-in/reset-page')) },
   { path: '/connected/:platform', Component: lazy(() => import('./connections/consent-page')) },
-  { path: '/authorize', Component: lazy(() => import('./clients/refused-page')) },
-  { path: '/authorize/:id', Component: lazy(() => import('./clients/authorize-page')) },
+  { path: '/authorize', Component: lazy(() => import('./apps/refused-page')) },
+  { path: '/authorize/:id', Component: lazy(() => import('./apps/authorize-page')) },
   { path: '/shared', Component: lazy(() => import('./dashboards/shared-page')) },
 ];

@@ -1,7 +1,9 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { type Got, http } from './client';
+import { useIsLimited } from './me';
 
 type BoundedList =
+  | '/v1/accounts'
   | '/v1/connections'
   | '/v1/invitations'
   | '/v1/keys'
@@ -19,5 +21,11 @@ async function readAll(path: BoundedList, cursor?: string): Promise<unknown[]> {
 }
 
 /** The whole of a list whose length the server limits. */
-export const useAll = <Path extends BoundedList>(path: Path): UseQueryResult<ItemOf<Path>[]> =>
-  useQuery({ queryKey: ['all', path], queryFn: () => readAll(path) as Promise<ItemOf<Path>[]> });
+export function useAll<Path extends BoundedList>(path: Path): UseQueryResult<ItemOf<Path>[]> {
+  // No upstream belongs to a client.
+  const isEmpty = useIsLimited() && path === '/v1/upstreams';
+  return useQuery({
+    queryKey: ['all', path, isEmpty],
+    queryFn: async () => (isEmpty ? [] : await readAll(path)) as ItemOf<Path>[],
+  });
+}

@@ -14,3 +14,6 @@ export function useMe(): Me {
 
 /** For hiding controls. The server decides again. */
 export const useCan = (permission: Permission): boolean => useMe().permissions.includes(permission);
+
+/** A member who is limited to clients is refused whatever concerns the whole workspace. */
+export const useIsLimited = (): boolean => useMe().clientIds !== null;

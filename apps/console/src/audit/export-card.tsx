@@ -6,6 +6,7 @@ import { SERVER_URL } from '../api/address';
 import { http } from '../api/client';
 import { saveFrom } from '../api/download';
 import { useAll } from '../api/lists';
+import { ClientFilter } from '../clients/client-filter';
 import { Button } from '../ui/button';
 import { Choices } from '../ui/choices';
 import { type Labelled, SelectField, TextField } from '../ui/field';
@@ -15,7 +16,7 @@ import { Card } from '../ui/page';
 import { useWords } from './words';
 
 const FORMATS = ['jsonl', 'csv'] as const;
-const NO_FILTER = { from: '', to: '', actor: '', tool: '', approval: '' };
+const NO_FILTER = { from: '', to: '', actor: '', tool: '', approval: '', clientId: '' };
 const WRITE_TOOLS = [
   'add_negative_keywords',
   'adjust_bid',
@@ -45,6 +46,7 @@ async function startDownload(format: Format, filter: Filter): Promise<void> {
     from: instantOf(filter.from, '00:00:00.000'),
     to: instantOf(filter.to, '23:59:59.999'),
     actor: filter.actor || undefined,
+    clientId: filter.clientId || undefined,
     tool: filter.tool.trim() || undefined,
     approvalId: UUID.exec(filter.approval)?.[0],
   };
@@ -123,6 +125,7 @@ export function ExportCard(): ReactElement {
 
               {...bound('tool')}
             />
+            <ClientFilter className="sm:col-span-2" {...bound('clientId')} />
             <TextField
               label={words.approval}
               placeholder={words.approvalHint}

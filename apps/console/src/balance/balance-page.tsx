@@ -1,7 +1,7 @@
 import { Plus } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { api } from '../api/client';
-import { useCan } from '../api/me';
+import { useCan, useIsLimited } from '../api/me';
 import { Button } from '../ui/button';
 import { Page } from '../ui/page';
 import { Loaded } from '../ui/states';
@@ -16,7 +16,7 @@ import { TopUpDialog } from './top-up-dialog';
 import { Usage } from './usage';
 import { useWords } from './words';
 
-export default function BalancePage(): ReactElement {
+function WorkspaceBalance(): ReactElement {
   const words = useWords();
   const mayPay = useCan('manage_billing');
   const balanceQuery = api.useQuery('get', '/v1/balance');
@@ -54,6 +54,19 @@ export default function BalancePage(): ReactElement {
         )}
       </Loaded>
       {isAdding && billing && <TopUpDialog billing={billing} onClose={() => setAdding(false)} />}
+    </Page>
+  );
+}
+
+export default function BalancePage(): ReactElement {
+  const words = useWords();
+  if (!useIsLimited()) return <WorkspaceBalance />;
+  return (
+    <Page title={words.title}>
+      <div className="grid items-start gap-5 md:grid-cols-2">
+        <Statement />
+        <Prices />
+      </div>
     </Page>
   );
 }

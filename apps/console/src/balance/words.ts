@@ -90,6 +90,7 @@ export const useWords = defineWords({
     disputed: (amount: string): string => `${amount} disputed`,
 
     statement: 'Monthly statement',
+    clientStatementHint: 'A client’s statement has the fees of calls made for that client alone.',
     statementHint: 'Opening and closing balance, every credit, and fees by day, tool and key.',
     month: 'Month',
     download: 'Download CSV',
@@ -200,6 +201,7 @@ export const useWords = defineWords({
     disputed: (amount) => `оспорено ${amount}`,
 
     statement: 'Выписка за месяц',
+    clientStatementHint: 'В выписке клиента — плата за вызовы, сделанные только для него.',
     statementHint: 'Остатки, все зачисления и списания по дням, инструментам и ключам.',
     month: 'Месяц',
     download: 'Скачать CSV',

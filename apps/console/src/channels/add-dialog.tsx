@@ -1,5 +1,6 @@
 import { type ReactElement, useState } from 'react';
 import { api } from '../api/client';
+import { type Limit, LimitField } from '../clients/limit-field';
 import { useLanguage } from '../i18n/language';
 import { Copyable } from '../ui/copyable';
 import { Dialog } from '../ui/dialog';
@@ -66,6 +67,7 @@ export function AddDialog({ onClose }: Closable): ReactElement {
   const setup = useSetupWords();
   const language = useLanguage();
   const [kind, setKind] = useState<Kind>();
+  const [clientIds, setClientIds] = useState<Limit>(null);
   const add = api.useMutation('post', '/v1/channels', {
     onSuccess: ({ secret, channel }) => !secret && !channel.requestUrl && onClose(),
   });
@@ -94,7 +96,13 @@ export function AddDialog({ onClose }: Closable): ReactElement {
 
   function submit(_text: unknown, form: FormData): void {
     const memberIds = kind === 'email' ? form.getAll('memberIds') : undefined;
-    const body = { ...Object.fromEntries(form), kind, memberIds, ...preferencesIn(form) };
+    const body = {
+      ...Object.fromEntries(form),
+      kind,
+      memberIds,
+      clientIds,
+      ...preferencesIn(form),
+    };
     add.mutate({ body: body as NonNullable<typeof add.variables>['body'] });
   }
   return (
@@ -109,6 +117,7 @@ export function AddDialog({ onClose }: Closable): ReactElement {
     >
       <DestinationFields kind={kind} />
       <PreferenceFields kind={kind} name={words.kinds[kind]} language={language} />
+      <LimitField of="channel" value={clientIds} onChange={setClientIds} />
     </FormDialog>
   );
 }

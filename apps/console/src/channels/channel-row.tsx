@@ -1,6 +1,7 @@
 import { type ReactElement, useState } from 'react';
 import { api } from '../api/client';
-import { useCan } from '../api/me';
+import { useCan, useIsLimited } from '../api/me';
+import { useLimitText } from '../clients/limit-field';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { Notice, ProblemNotice } from '../ui/notice';
@@ -18,6 +19,8 @@ export function ChannelRow({ channel }: { readonly channel: Channel }): ReactEle
   const test = api.useMutation('post', '/v1/channels/{id}/test');
   const mayManage = useCan('manage_channels');
   const { kind, name, target, topics, paused, error, queued } = channel;
+  const limit = useLimitText()(channel.clientIds);
+  const isLimited = useIsLimited();
   const Icon = ICONS[kind];
   const where =
     kind === 'email'
@@ -43,6 +46,12 @@ export function ChannelRow({ channel }: { readonly channel: Channel }): ReactEle
             </div>
             <p className="text-[0.8125rem] text-muted">
               {words.kinds[kind]} · <bdi>{where}</bdi>
+              {limit && (
+                <>
+                  {' '}
+                  · <bdi className="font-medium text-ink">{limit}</bdi>
+                </>
+              )}
             </p>
             <p className="text-[0.8125rem] text-muted">
               {topics.map((topic) => words.topics[topic]).join(', ') || words.nothingAnnounced}
@@ -59,9 +68,11 @@ export function ChannelRow({ channel }: { readonly channel: Channel }): ReactEle
               {words.test}
             </Button>
           )}
-          <Button size="small" onClick={() => setDialog('log')}>
-            {words.log}
-          </Button>
+          {!isLimited && (
+            <Button size="small" onClick={() => setDialog('log')}>
+              {words.log}
+            </Button>
+          )}
           {mayManage && (
             <Button size="small" onClick={() => setDialog('settings')}>
               {words.settings}

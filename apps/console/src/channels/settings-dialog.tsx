@@ -1,6 +1,7 @@
 import { Trash2 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { api } from '../api/client';
+import { type Limit, LimitField } from '../clients/limit-field';
 import { useCommonWords } from '../i18n/common-words';
 import { Button } from '../ui/button';
 import { Copyable } from '../ui/copyable';
@@ -17,6 +18,8 @@ export function SettingsDialog({ channel, onClose }: ChannelDialogProps): ReactE
   const setup = useSetupWords();
   const common = useCommonWords();
   const [isRemoving, setRemoving] = useState(false);
+  const [limit, setLimit] = useState<Limit>(channel.clientIds);
+  const clientIds = limit === channel.clientIds ? undefined : limit;
   const save = api.useMutation('patch', '/v1/channels/{id}', { onSuccess: onClose });
   const remove = api.useMutation('delete', '/v1/channels/{id}', { onSuccess: onClose });
   if (isRemoving) {
@@ -41,12 +44,13 @@ export function SettingsDialog({ channel, onClose }: ChannelDialogProps): ReactE
       onSubmit={(_text, form) =>
         save.mutate({
           ...pathOf(channel),
-          body: { ...preferencesIn(form), paused: form.has('paused') },
+          body: { ...preferencesIn(form), clientIds, paused: form.has('paused') },
         })
       }
       onClose={onClose}
     >
       <PreferenceFields {...channel} />
+      <LimitField of="channel" value={limit} onChange={setLimit} />
       {channel.requestUrl && (
         <div className="flex flex-col gap-1.5">
           <p className="text-[0.8125rem] text-muted">{setup.requestUrlHint}</p>

@@ -3,6 +3,8 @@ import { CircleCheck, Keyboard, MousePointerClick } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { useLocation, useParams } from 'wouter';
 import { useCan } from '../api/me';
+import { ClientFilter } from '../clients/client-filter';
+import { useClients } from '../clients/clients';
 import { Button } from '../ui/button';
 import { useTitle } from '../ui/page';
 import { Segments } from '../ui/segments';
@@ -16,9 +18,15 @@ import { useNeighbours, useQueue, type View } from './queue/use-queue';
 import { useQueueWords } from './queue/words';
 import { ShortcutsDialog, useShortcut, useShortcutWords } from './shortcuts';
 
-function ViewChoice(props: { value: View; onChange: (view: View) => void }): ReactElement {
+interface ViewChoiceProps {
+  value: View;
+  clientId?: string;
+  onChange: (view: View) => void;
+}
+
+function ViewChoice({ clientId, ...props }: ViewChoiceProps): ReactElement {
   const words = useQueueWords();
-  const { pending, unknown } = useCounts();
+  const { pending, unknown } = useCounts(clientId);
   const counts = { waiting: pending, problems: unknown, history: 0 };
   const options = (['waiting', 'problems', 'history'] as const).map((value) => ({
     value,
@@ -41,7 +49,10 @@ export function InboxPage(): ReactElement {
   const [view, setView] = useState<View>('waiting');
   const [isHelpOpen, setHelpOpen] = useState(false);
   const { pending } = useCounts();
-  const queue = useQueue(view);
+  const [chosenId, setChosenId] = useState('');
+  // A client that is gone must not go on filtering unseen.
+  const clientId = useClients().find(({ id }) => id === chosenId)?.id;
+  const queue = useQueue(view, clientId);
   const listed = queue.data ?? [];
   const { current, next, previous } = useNeighbours(listed, openId);
   const canSelect = useCan('decide') && view === 'waiting';
@@ -75,9 +86,14 @@ export function InboxPage(): ReactElement {
               onClick={() => setHelpOpen(true)}
             />
           </div>
-          <ViewChoice value={view} onChange={setView} />
+          <ViewChoice value={view} clientId={clientId} onChange={setView} />
+          <ClientFilter
+            isLabelHidden
+            value={clientId ?? ''}
+            onChange={({ target }) => setChosenId(target.value)}
+          />
         </div>
-        <Loaded key={view} query={queue}>
+        <Loaded key={`${view} ${clientId}`} query={queue}>
           {(approvals) =>
             approvals.length === 0 ? (
               <Empty icon={CircleCheck} title={emptyTitle}>

@@ -1,6 +1,7 @@
 import { type ReactElement, useState } from 'react';
 import { api } from '../api/client';
 import type { ItemOf } from '../api/lists';
+import { useFeeCurrency } from '../balance/fee-currency';
 import { useCommonWords } from '../i18n/common-words';
 import { AmountField } from '../ui/amount-field';
 import { ConfirmDialog } from '../ui/dialog';
@@ -31,7 +32,7 @@ export function RevokeDialog({ apiKey, onClose }: KeyDialogProps): ReactElement 
 export function FeeCapDialog({ apiKey, onClose }: KeyDialogProps): ReactElement {
   const words = useWords();
   const common = useCommonWords();
-  const currency = api.useQuery('get', '/v1/balance').data?.available.currency;
+  const currency = useFeeCurrency();
   const [dailyFeeCap, setDailyFeeCap] = useState(apiKey.dailyFeeCap);
   const save = api.useMutation('put', '/v1/keys/{id}/fee-cap', { onSuccess: onClose });
   return (

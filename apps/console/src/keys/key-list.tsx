@@ -1,9 +1,10 @@
 import { type ComponentType, type ReactElement, useState } from 'react';
-import { api } from '../api/client';
 import { type ItemOf, useAll } from '../api/lists';
 import { useCan, useMe } from '../api/me';
-import { destinationOf } from '../clients/destination';
-import { useWords as useClientWords } from '../clients/words';
+import { useFeeCurrency } from '../balance/fee-currency';
+import { destinationOf } from '../apps/destination';
+import { useWords as useClientWords } from '../apps/words';
+import { useLimitText } from '../clients/limit-field';
 import { useCommonWords } from '../i18n/common-words';
 import { useFormat } from '../i18n/format';
 import { Badge } from '../ui/badge';
@@ -31,19 +32,21 @@ export function KeyList({ label, keys }: { label: string; keys: Key[] }): ReactE
   const words = useWords();
   const common = useCommonWords();
   const format = useFormat();
+  const limitText = useLimitText();
   const me = useMe();
   const canChangeAny = useCan('manage_keys');
-  const currency = api.useQuery('get', '/v1/balance').data?.available.currency;
+  const currency = useFeeCurrency();
   const emails = new Map(useAll('/v1/members').data?.map(({ id, email }) => [id, email]));
   const accounts = useAll('/v1/connections').data?.flatMap((connection) => connection.accounts);
   const accountNames = new Map(accounts?.map(({ id, name }) => [id, name]));
 
   const aliases = new Map(useAll('/v1/upstreams').data?.map(({ id, alias }) => [id, alias]));
 
-  function reachOf({ platforms, accountIds }: Key): string[] {
-    if (!platforms && !accountIds) return [words.allAccounts];
+  function reachOf({ platforms, accountIds, clientIds }: Key): (string | undefined)[] {
+    if (!platforms && !accountIds && !clientIds) return [words.allAccounts];
     const names = Array.from(accountIds ?? [], (id) => accountNames.get(id) ?? id);
     return [
+      limitText(clientIds),
       Array.from(platforms ?? [], common.platform).join(', '),
       names.length > ACCOUNTS_NAMED ? words.accounts(names.length) : names.join(', '),
     ];

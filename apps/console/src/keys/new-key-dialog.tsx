@@ -1,5 +1,6 @@
 import { type ReactElement, useState } from 'react';
 import { api } from '../api/client';
+import { useFeeCurrency } from '../balance/fee-currency';
 import { AmountField } from '../ui/amount-field';
 import { Choices } from '../ui/choices';
 import { DoneDialog } from '../ui/done-dialog';
@@ -24,7 +25,7 @@ const today = (): string => new Date().toLocaleDateString('sv');
 
 export function NewKeyDialog({ onClose }: { readonly onClose: () => void }): ReactElement {
   const words = useWords();
-  const currency = api.useQuery('get', '/v1/balance').data?.available.currency;
+  const currency = useFeeCurrency();
   const create = api.useMutation('post', '/v1/keys', { gcTime: 0 });
   const [access, setAccess] = useState<(typeof ACCESSES)[number]>('read');
   const [scope, setScope] = useState<Scope>({ reach: 'all', ids: [] });

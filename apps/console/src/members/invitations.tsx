@@ -1,6 +1,7 @@
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { api } from '../api/client';
 import { useAll } from '../api/lists';
+import { type Limit, LimitField, useLimitText } from '../clients/limit-field';
 import { useFormat } from '../i18n/format';
 import { Button } from '../ui/button';
 import { Copyable } from '../ui/copyable';
@@ -16,6 +17,8 @@ export function InviteDialog({ onClose }: { readonly onClose: () => void }): Rea
   const words = useWords();
   const format = useFormat();
   const [role, setRole] = useState<GrantableRole>('viewer');
+  const [limit, setLimit] = useState<Limit>(null);
+  const clientIds = role === 'admin' ? null : limit;
   const invite = api.useMutation('post', '/v1/invitations', { gcTime: 0 });
   const made = invite.data;
   if (made) {
@@ -32,10 +35,11 @@ export function InviteDialog({ onClose }: { readonly onClose: () => void }): Rea
       description={words.inviteHint}
       submitLabel={words.createLink}
       mutation={invite}
-      onSubmit={() => invite.mutate({ body: { role } })}
+      onSubmit={() => invite.mutate({ body: { role, clientIds } })}
       onClose={onClose}
     >
       <RoleChoices value={role} onChange={setRole} />
+      {role !== 'admin' && <LimitField of="member" value={limit} onChange={setLimit} />}
     </FormDialog>
   );
 }
@@ -43,6 +47,7 @@ export function InviteDialog({ onClose }: { readonly onClose: () => void }): Rea
 export function OpenInvitations(): ReactNode {
   const words = useWords();
   const format = useFormat();
+  const limitText = useLimitText();
   const invitations = useAll('/v1/invitations');
   const withdraw = api.useMutation('delete', '/v1/invitations/{id}');
   if (!invitations.data?.length) return <ProblemNotice error={invitations.error} />;
@@ -50,10 +55,11 @@ export function OpenInvitations(): ReactNode {
     <>
       <Card title={words.invitations} isFlush>
         <Rows label={words.invitations}>
-          {invitations.data.map(({ id, role, expiresAt }) => (
+          {invitations.data.map(({ id, role, clientIds, expiresAt }) => (
             <Row
               key={id}
               title={words.roles[role].label}
+              badges={clientIds && <span className="text-muted">{limitText(clientIds)}</span>}
               actions={
                 <Button
                   size="small"

@@ -2,6 +2,7 @@ import { type ReactElement, useState } from 'react';
 import { api } from '../api/client';
 import { type ItemOf, useAll } from '../api/lists';
 import { useMe } from '../api/me';
+import { type Limit, LimitField } from '../clients/limit-field';
 import { useCommonWords } from '../i18n/common-words';
 import { ConfirmDialog } from '../ui/dialog';
 import { FormDialog } from '../ui/form-dialog';
@@ -19,6 +20,8 @@ export function RoleDialog({ member, onClose }: MemberDialogProps): ReactElement
   const common = useCommonWords();
   const isMe = useMe().memberId === member.id;
   const [role, setRole] = useState(member.role === 'owner' ? 'admin' : member.role);
+  const [limit, setLimit] = useState<Limit>(member.clientIds);
+  const clientIds = role === 'admin' ? null : limit;
   const change = api.useMutation('patch', '/v1/members/{id}', { onSuccess: onClose });
   const isChanged = role !== member.role;
   return (
@@ -27,10 +30,23 @@ export function RoleDialog({ member, onClose }: MemberDialogProps): ReactElement
       description={member.email}
       submitLabel={common.save}
       mutation={change}
-      onSubmit={() => change.mutate({ params: { path: { id: member.id } }, body: { role } })}
+      onSubmit={() =>
+        change.mutate({ params: { path: { id: member.id } }, body: { role, clientIds } })
+      }
       onClose={onClose}
     >
       <RoleChoices value={role} onChange={setRole} />
+      {role !== 'admin' && <LimitField of="member" value={limit} onChange={setLimit} />}
+      {role === 'admin' && member.clientIds && (
+        <Notice tone="warning" role="status">
+          {words.adminSeesAll}
+        </Notice>
+      )}
+      {role === 'approver' && clientIds && clientIds !== member.clientIds && (
+        <Notice tone="warning" role="status">
+          {words.keysNarrow}
+        </Notice>
+      )}
       {isChanged && role === 'viewer' && (
         <Notice tone="warning" role="status">
           {words.losesKeys}

@@ -2,6 +2,7 @@ import { ShieldCheck, UserPlus } from 'lucide-react';
 import { type ComponentType, type ReactElement, useState } from 'react';
 import { type ItemOf, useAll } from '../api/lists';
 import { useCan, useMe } from '../api/me';
+import { useLimitText } from '../clients/limit-field';
 import { RequirementCard, ResetFactorDialog } from '../second-factor/team-parts';
 import { useWords as useFactorWords } from '../second-factor/words';
 import { Badge } from '../ui/badge';
@@ -19,7 +20,8 @@ function MemberRow({ member }: { readonly member: ItemOf<'/v1/members'> }): Reac
   const factorWords = useFactorWords();
   const isMe = useMe().memberId === member.id;
   const canChange = useCan('manage_members') && member.role !== 'owner';
-  const canTransfer = useCan('transfer_ownership');
+  const canTransfer = useCan('transfer_ownership') && !member.clientIds;
+  const limit = useLimitText()(member.clientIds);
   const [open, setOpen] = useState<{ Dialog: ComponentType<MemberDialogProps> }>();
   const action = (label: string, Dialog: ComponentType<MemberDialogProps>): ReactElement => (
     <Button size="small" onClick={() => setOpen({ Dialog })}>
@@ -48,7 +50,7 @@ function MemberRow({ member }: { readonly member: ItemOf<'/v1/members'> }): Reac
         )
       }
     >
-      {role.hint}
+      {limit ? words.limitedTo(limit) : role.hint}
       {open && <open.Dialog member={member} onClose={() => setOpen(undefined)} />}
     </Row>
   );

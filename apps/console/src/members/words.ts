@@ -28,14 +28,17 @@ export const useWords = defineWords({
     invitations: 'Open invitations',
     until: (at: string): string => `Works until ${at}`,
     withdraw: 'Withdraw',
-    changeRole: 'Change role',
+    changeRole: 'Change access',
+    limitedTo: (clients: string): string => `Limited to: ${clients}`,
+    adminSeesAll: 'An admin sees every client.',
+    keysNarrow: 'Their keys lose every other client for good.',
     losesKeys:
       'A viewer has no keys. Their keys are revoked for good, and changes that wait under them are cancelled.',
     ownRole: 'This is your own role. Only another admin or the owner can give it back.',
     remove: 'Remove',
     removeTitle: (email: string): string => `Remove ${email}?`,
     removeEffect:
-      'They are signed out at once. Their keys, connected clients, share links, chat links and runs end, so their agents stop. Their past decisions stay in the log.',
+      'They are signed out at once. Their keys, connected apps, share links, chat links and runs end, so their agents stop. Their past decisions stay in the log.',
     theirConnections: 'They authorised these ad connections',
     andMore: (count: number): string => ` and ${count} more`,
     reconnectTheirs:
@@ -72,7 +75,10 @@ export const useWords = defineWords({
     invitations: 'Открытые приглашения',
     until: (at) => `Действует до ${at}`,
     withdraw: 'Отозвать',
-    changeRole: 'Сменить роль',
+    changeRole: 'Изменить доступ',
+    limitedTo: (clients) => `Только: ${clients}`,
+    adminSeesAll: 'Администратор видит всех клиентов.',
+    keysNarrow: 'Ключи участника навсегда потеряют остальных клиентов.',
     losesKeys:
       'У наблюдателя не бывает ключей. Ключи участника будут отозваны навсегда, а их ожидающие изменения отменятся.',
     ownRole: 'Это ваша роль. Вернуть её сможет только другой администратор или владелец.',

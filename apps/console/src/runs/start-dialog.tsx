@@ -3,7 +3,8 @@ import { type ReactElement, useState } from 'react';
 import { useLocation } from 'wouter';
 import { api, type Schemas } from '../api/client';
 import { type ItemOf, useAll } from '../api/lists';
-import { useCan, useMe } from '../api/me';
+import { useCan, useIsLimited, useMe } from '../api/me';
+import { useFeeCurrency } from '../balance/fee-currency';
 import { useCommonWords } from '../i18n/common-words';
 import { AmountField } from '../ui/amount-field';
 import { Button, LinkButton } from '../ui/button';
@@ -26,13 +27,14 @@ function StartForm({ keys, models, onClose }: FormProps): ReactElement {
   const words = useWords();
   const common = useCommonWords();
   const [, navigate] = useLocation();
-  const currency = api.useQuery('get', '/v1/balance').data?.available.currency;
+  const isLimited = useIsLimited();
+  const currency = useFeeCurrency();
   const [maxFees, setMaxFees] = useState<string>();
   const start = api.useMutation('post', '/v1/runs', {
     onSuccess: ({ id }) => navigate(`/runs/${id}`),
   });
   if (models.length === 0) {
-    const action = <LinkButton href="/models">{words.models}</LinkButton>;
+    const action = !isLimited && <LinkButton href="/models">{words.models}</LinkButton>;
     return <Empty icon={Cpu} title={words.needsModel} action={action} />;
   }
   if (keys.length === 0) {

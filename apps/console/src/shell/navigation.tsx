@@ -5,7 +5,7 @@ import { Link, useLocation } from 'wouter';
 import { useMe } from '../api/me';
 import { signOut } from '../api/session';
 import { useLanguage } from '../i18n/language';
-import { MEMBER_PAGES } from '../pages';
+import { pagesOf } from '../pages';
 import { Button } from '../ui/button';
 import { LanguageChoice, ThemeChoice } from './preferences';
 import { useWords } from './words';
@@ -18,9 +18,9 @@ export function Navigation({ onLeave }: { readonly onLeave?: () => void }): Reac
   const language = useLanguage();
   const me = useMe();
   const [location] = useLocation();
-  const entries = MEMBER_PAGES.flatMap(({ menu }) => menu ?? []).filter(
-    ({ needs }) => !needs || me.permissions.includes(needs),
-  );
+  const entries = pagesOf(me)
+    .flatMap(({ menu }) => menu ?? [])
+    .filter(({ needs }) => !needs || me.permissions.includes(needs));
 
   return (
     <div className="flex flex-1 flex-col justify-between gap-5">

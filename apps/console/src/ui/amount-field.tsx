@@ -24,10 +24,11 @@ interface AmountFieldProps extends Labelled {
   readonly defaultValue?: string;
   /** With one, the field shows how it read what was typed. */
   readonly currency?: string;
+  readonly placeholder?: string;
   readonly required?: boolean;
   readonly autoFocus?: boolean;
   /** Gets a plain decimal, or undefined while the field is empty or cannot be read. */
-  readonly onAmount: (amount: string | undefined) => void;
+  readonly onAmount: (amount: string | undefined, isEmpty: boolean) => void;
 }
 
 /** Takes an amount as people type it. Its form cannot be sent while it cannot be read. */
@@ -69,7 +70,7 @@ export function AmountField(props: AmountFieldProps): ReactElement {
         const typed = readTypedAmount(value);
         setText(value);
         setTyping(true);
-        onAmount(typed.kind === 'amount' ? typed.decimal : undefined);
+        onAmount(typed.kind === 'amount' ? typed.decimal : undefined, value === '');
       }}
     />
   );

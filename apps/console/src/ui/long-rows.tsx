@@ -24,6 +24,7 @@ export const matching = <Item,>(
 interface LongRowsProps<Item> {
   readonly label: string;
   readonly items: readonly Item[];
+  readonly rowsAtFirst?: number;
   /** What a search looks in. */
   readonly textOf: (item: Item) => string;
   readonly children: (item: Item) => ReactElement;
@@ -31,11 +32,11 @@ interface LongRowsProps<Item> {
 
 /** Rows for a list that is already loaded. A long one gets a search, and is drawn in parts. */
 export function LongRows<Item>(props: LongRowsProps<Item>): ReactElement {
-  const { label, items, textOf, children } = props;
+  const { label, items, textOf, children, rowsAtFirst = ROWS_AT_FIRST } = props;
   const words = useWords();
   const common = useCommonWords();
   const [search, setSearch] = useState('');
-  const [limit, setLimit] = useState(ROWS_AT_FIRST);
+  const [limit, setLimit] = useState(rowsAtFirst);
   const found = matching(items, search, textOf);
   return (
     <>
@@ -49,6 +50,8 @@ export function LongRows<Item>(props: LongRowsProps<Item>): ReactElement {
           hint={found.length === 0 && words.nothing}
           value={search}
           onChange={({ target }) => setSearch(target.value)}
+          // In a form, Enter would send it.
+          onKeyDown={(event) => event.key === 'Enter' && event.preventDefault()}
         />
       )}
       <Rows label={label}>{found.slice(0, limit).map(children)}</Rows>

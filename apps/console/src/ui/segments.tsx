@@ -24,6 +24,8 @@ export function Segments<Value extends string>(props: SegmentsProps<Value>): Rea
           <input
             type="radio"
             name={name}
+            // It belongs to no form, whose data would get a field of this made-up name.
+            form=""
             className="absolute inset-0 cursor-pointer appearance-none outline-none"
             checked={value === props.value}
             onChange={() => props.onChange(value)}

@@ -2,7 +2,7 @@ import { RefreshCw } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { api } from '../api/client';
-import { useCan } from '../api/me';
+import { useCan, useIsLimited } from '../api/me';
 import { useFormat } from '../i18n/format';
 import { Button } from '../ui/button';
 import { Notice, ProblemNotice } from '../ui/notice';
@@ -40,7 +40,8 @@ function Terms({ watch }: { readonly watch: Watch }): ReactElement {
 function NoChannel(): ReactNode {
   const words = useWords();
   const channels = api.useQuery('get', '/v1/channels');
-  if (channels.data?.items.length !== 0) return null;
+  // They see only some of the channels, and can add none.
+  if (useIsLimited() || channels.data?.items.length !== 0) return null;
   return (
     <Notice tone="info">
       {words.noChannel}{' '}

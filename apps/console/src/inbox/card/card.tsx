@@ -9,6 +9,7 @@ import { Notice } from '../../ui/notice';
 import { Loaded } from '../../ui/states';
 import { RelativeTime } from '../../ui/time';
 import { type Approval, pathOf, reversalKindOf } from '../approval';
+import { useClientLabel } from '../facts/client-label';
 import { Facts } from '../facts/facts';
 import { useHeadline } from '../facts/headline';
 import { CampaignChanges, Reversals } from '../reversal/on-the-card';
@@ -24,10 +25,15 @@ interface OfApproval {
 
 function Heading({ approval }: OfApproval): ReactElement {
   const { action, name, place, part } = useHeadline(approval);
+  const client = useClientLabel(approval);
   return (
     <header>
       <div className="flex items-start justify-between gap-3">
-        <p className="text-muted">{place}</p>
+        <p className="text-muted">
+          {client && <bdi className="font-semibold text-ink">{client}</bdi>}
+          {client && place && ' · '}
+          {place}
+        </p>
         <StatusBadge approval={approval} />
       </div>
       <h2 className="mt-1 text-xl font-semibold tracking-tight">

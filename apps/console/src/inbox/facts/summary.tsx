@@ -12,6 +12,7 @@ import {
 } from '../approval';
 import { useReversalWords } from '../reversal/words';
 import { isNewContent } from './changes';
+import { useClientLabel } from './client-label';
 import { useHeadline } from './headline';
 import { isPhrase } from './phrases';
 import { BeforeAndAfter, Period, Share } from './values';
@@ -50,6 +51,7 @@ function ReversalMark({ approval }: SummaryProps): ReactNode {
 export function Summary({ approval, children }: SummaryProps): ReactElement {
   const words = useFactWords();
   const { action, name, place } = useHeadline(approval);
+  const client = useClientLabel(approval);
   const { changes } = approval.preview;
   const [boldest] = largestRiseFirst(changes);
   return (
@@ -93,6 +95,12 @@ export function Summary({ approval, children }: SummaryProps): ReactElement {
         {boldest && <Share change={boldest} />}
       </div>
       <div className="truncate text-xs text-muted">
+        {client && (
+          <>
+            <bdi className="font-medium text-ink">{client}</bdi>
+            {' · '}
+          </>
+        )}
         <ReversalMark approval={approval} />
         {changes.length === 1 && name && `${action} · `}
         {place}

@@ -3,8 +3,11 @@ import { api, type Got } from '../../api/client';
 import { useFormat } from '../../i18n/format';
 import { Badge, type Tone } from '../../ui/badge';
 
-export const useCounts = (): Got<'/v1/approvals/counts'> =>
-  api.useQuery('get', '/v1/approvals/counts').data ?? { pending: 0, unknown: 0 };
+export const useCounts = (clientId?: string): Got<'/v1/approvals/counts'> =>
+  api.useQuery('get', '/v1/approvals/counts', { params: { query: { clientId } } }).data ?? {
+    pending: 0,
+    unknown: 0,
+  };
 
 export function Count({ count, tone }: { count: number; tone: Tone }): ReactNode {
   const format = useFormat();

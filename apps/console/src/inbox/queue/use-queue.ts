@@ -13,7 +13,7 @@ export interface Queue {
   readonly loadMore: () => void;
 }
 
-export function useQueue(view: View): Queue {
+export function useQueue(view: View, clientId?: string): Queue {
   const [since] = useState(() => new Date(Date.now() - WEEK_MS).toISOString());
   const queries = {
     waiting: { status: 'pending' },
@@ -25,7 +25,7 @@ export function useQueue(view: View): Queue {
   const { data, error, refetch, hasNextPage, isFetching, fetchNextPage } = api.useInfiniteQuery(
     'get',
     '/v1/approvals',
-    { params: { query: { ...queries[view], limit: 100 } } },
+    { params: { query: { ...queries[view], clientId, limit: 100 } } },
     PAGED,
   );
   return {

@@ -15,7 +15,7 @@ export default function RefusedPage(): ReactElement {
     <Doorway title={words.failed}>
       <Notice tone="danger">{known ?? words.errors.other}</Notice>
       {code === 'invalid_target' && <McpAddress />}
-      <LinkButton href="/clients">{words.toConsole}</LinkButton>
+      <LinkButton href="/apps">{words.toConsole}</LinkButton>
     </Doorway>
   );
 }

@@ -108,7 +108,7 @@ function Consent(): ReactElement {
     return (
       <Doorway title={isLeaving ? words.leaving : words.failed}>
         {isLeaving ? <p>{words.leavingHint}</p> : <ProblemNotice error={asked.error} />}
-        <LinkButton href="/clients">{words.toConsole}</LinkButton>
+        <LinkButton href="/apps">{words.toConsole}</LinkButton>
       </Doorway>
     );
   }

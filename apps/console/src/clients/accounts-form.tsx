@@ -1,0 +1,164 @@
+import { useMutation } from '@tanstack/react-query';
+import { type ReactElement, useId, useState } from 'react';
+import { http, type Schemas } from '../api/client';
+import { useCommonWords } from '../i18n/common-words';
+import { AmountField } from '../ui/amount-field';
+import { Button } from '../ui/button';
+import { TextField } from '../ui/field';
+import { Form } from '../ui/form';
+import { LongRows } from '../ui/long-rows';
+import { Notice, ProblemNotice } from '../ui/notice';
+import { Card } from '../ui/page';
+import { useClients } from './clients';
+import { useWords } from './words';
+
+const LABEL_LENGTH = 100;
+const ROWS_AT_FIRST = 100;
+
+type Account = Schemas['AdAccount'];
+
+/** What was typed. A null target clears it. */
+interface Draft {
+  readonly label?: string;
+  readonly target?: string | null;
+}
+
+interface Change {
+  readonly account: Account;
+  readonly terms: { readonly client?: string | null; readonly monthlyTarget?: string | null };
+}
+
+function changeOf(account: Account, { label, target }: Draft = {}): Change[] {
+  const isMoved = label !== undefined && label.trim() !== (account.client?.label ?? '');
+  const isRetargeted = target !== undefined && target !== (account.monthlyTarget?.amount ?? null);
+  const terms = {
+    client: isMoved ? label.trim() || null : undefined,
+    monthlyTarget: isRetargeted ? target : undefined,
+  };
+  return isMoved || isRetargeted ? [{ account, terms }] : [];
+}
+
+/** Alike changes share a request. After a failure, those that were saved no longer count as changes. */
+async function save(changes: readonly Change[]): Promise<void> {
+  const batches = new Map<string, Change['terms'] & { accountIds: string[] }>();
+  for (const { account, terms } of changes) {
+    const key = JSON.stringify([account.currency, terms]);
+    const batch = batches.get(key) ?? { ...terms, accountIds: [] };
+    batch.accountIds.push(account.id);
+    batches.set(key, batch);
+  }
+  for (const body of batches.values()) await http.PATCH('/v1/accounts', { body });
+}
+
+interface AccountsFormProps {
+  readonly accounts: readonly Account[];
+  readonly onClose: () => void;
+}
+
+/** Every account's client and target, to be typed down the list and saved at once. */
+export function AccountsForm({ accounts, onClose }: AccountsFormProps): ReactElement {
+  const words = useWords();
+  const common = useCommonWords();
+  const labelsId = useId();
+  const [drafts, setDrafts] = useState<Record<string, Draft>>({});
+  const changes = accounts.flatMap((account) => changeOf(account, drafts[account.id]));
+  const saving = useMutation({ mutationFn: save, onSuccess: onClose });
+  const labelOf = ({ id, client }: Account): string => drafts[id]?.label ?? client?.label ?? '';
+  const known = [
+    ...useClients().map(({ label }) => label),
+    ...changes.map(({ terms }) => terms.client),
+  ];
+  const unlabelled = accounts.filter((account) => labelOf(account) === '');
+  const edit = (id: string, draft: Draft): void =>
+    setDrafts((all) => ({ ...all, [id]: { ...all[id], ...draft } }));
+
+  function fill(): void {
+    const filled = unlabelled.map(({ id, name }): [string, Draft] => [
+      id,
+      { ...drafts[id], label: name.slice(0, LABEL_LENGTH) },
+    ]);
+    setDrafts({ ...drafts, ...Object.fromEntries(filled) });
+  }
+
+  function rowOf(account: Account): ReactElement {
+    const { id, name, platform, currency, monthlyTarget } = account;
+    const { target = monthlyTarget?.amount } = drafts[id] ?? {};
+    return (
+      <li
+        key={id}
+        className="grid grid-cols-2 items-start gap-x-3 gap-y-2 px-4 py-3 sm:px-5 md:grid-cols-[3fr_3fr_2fr]"
+      >
+        <div className="min-w-0 max-md:col-span-2">
+          <bdi className="font-medium">{name}</bdi>
+          <p className="text-xs text-muted">
+            {common.platform(platform)} · {id.slice(platform.length + 1)} · {currency}
+          </p>
+        </div>
+        <TextField
+          label={words.clientOf(name)}
+          isLabelHidden
+          placeholder={words.client}
+          list={labelsId}
+          autoComplete="off"
+          maxLength={LABEL_LENGTH}
+          value={labelOf(account)}
+          onChange={(event) => edit(id, { label: event.target.value })}
+        />
+        <AmountField
+          label={words.targetOf(name)}
+          isLabelHidden
+          placeholder={words.target}
+          currency={currency}
+          defaultValue={target ?? undefined}
+          onAmount={(amount, isEmpty) =>
+            edit(id, { target: isEmpty || Number(amount) === 0 ? null : amount })
+          }
+        />
+      </li>
+    );
+  }
+
+  return (
+    <Form onSubmit={() => saving.mutate(changes)}>
+      <Card
+        isFlush
+        title={words.accountsTitle}
+        description={words.editHint}
+        actions={
+          unlabelled.length > 0 && (
+            <Button size="small" onClick={fill}>
+              {words.fill}
+            </Button>
+          )
+        }
+      >
+        <LongRows
+          label={words.accountsTitle}
+          items={accounts}
+          rowsAtFirst={ROWS_AT_FIRST}
+          textOf={({ id, name, client }) => `${name} ${id} ${client?.label ?? ''}`}
+        >
+          {rowOf}
+        </LongRows>
+      </Card>
+      <datalist id={labelsId}>
+        {[...new Set(known)].map((label) => label && <option key={label} value={label} />)}
+      </datalist>
+      <div className="sticky bottom-3 flex flex-col gap-3 rounded-xl border bg-surface p-3 shadow-float">
+        {changes.some(({ account, terms }) => account.client && terms.client !== undefined) && (
+          <Notice tone="warning">{words.moveWarning}</Notice>
+        )}
+        <ProblemNotice error={saving.error} />
+        <div className="flex items-center gap-2">
+          <p role="status" className="flex-1 pl-1 text-muted">
+            {changes.length > 0 && words.changed(changes.length)}
+          </p>
+          <Button onClick={onClose}>{common.cancel}</Button>
+          <Button type="submit" look="primary" isBusy={saving.isPending}>
+            {common.save}
+          </Button>
+        </div>
+      </div>
+    </Form>
+  );
+}

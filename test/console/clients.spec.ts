@@ -1,0 +1,97 @@
+import { readFile } from 'node:fs/promises';
+import { expect, it } from '@jest/globals';
+import { describeInBrowser, expectAccessible, PHONE, useBrowser } from '../support/browser.js';
+import { eventually } from '../support/eventually.js';
+import { useWorld } from '../support/world.js';
+
+describeInBrowser('clients in the console', () => {
+  const world = useWorld();
+  const { open } = useBrowser();
+  const press = (within, name) => within.getByRole('button', { name, exact: true }).click();
+  const go = (page, name) => page.getByRole('navigation').getByRole('link', { name }).click();
+  let owner, agent, ours, other, acme;
+
+  it('labels accounts, shows their pace, and filters the inbox', async () => {
+    ({ owner, agent } = await world.newTenant());
+    await owner.ok('POST', '/v1/connections', { platform: 'yandex_direct', sandbox: true });
+    const { items } = await owner.ok('GET', '/v1/accounts');
+    [ours, other] = [items[0], items.find(({ platform }) => platform === 'yandex_direct')];
+    const page = await open(owner, '/clients');
+    await press(page, 'Set clients and targets');
+    await page.getByLabel(`Client of ${ours.name}`).fill(' Acme ');
+    await page.getByLabel(`Monthly target of ${ours.name}`).fill('900 000 000');
+    await page.getByLabel(`Client of ${other.name}`).fill('Bolt');
+    await press(page, 'Save');
+    await page
+      .getByRole('listitem')
+      .filter({ hasText: 'Acme' })
+      .getByText('Heading under')
+      .waitFor();
+    await expectAccessible(page);
+    const [saved] = (await owner.ok('GET', '/v1/accounts')).items;
+    expect(saved).toMatchObject({
+      client: { label: 'Acme' },
+      monthlyTarget: { amount: '900000000.00' },
+    });
+    acme = saved.client;
+
+    for (const { id: accountId } of [ours, other]) {
+      const [{ id }] = (await agent.result('list_campaigns', { accountId, status: 'active' }))
+        .items;
+      await agent.result('manage_campaign', {
+        accountId,
+        campaignId: id,
+        action: 'pause',
+        reason: 'It is idle',
+      });
+    }
+    await go(page, 'Inbox');
+    const rows = page.getByRole('list', { name: 'Requests' }).getByRole('listitem');
+    await rows.filter({ hasText: 'Acme' }).waitFor();
+    await page.getByLabel('Client', { exact: true }).selectOption('Bolt');
+    await eventually(async () =>
+      expect(await rows.allTextContents()).toEqual([expect.stringContaining('Bolt')]),
+    );
+  });
+
+  it.each([
+    ['keys', 'Create key', 'By client', 'Create key', 'Name'],
+    ['invitations', 'Invite', 'Chosen clients', 'Create link', null],
+  ])('limits new %s to a client', async (list, start, choice, send, field) => {
+    const page = await open(owner, list === 'keys' ? '/keys' : '/members', PHONE);
+    const dialog = page.getByRole('dialog');
+    await page.getByRole('button', { name: start }).click();
+    if (field) await dialog.getByLabel(field).fill('Theirs');
+    await dialog.getByLabel(choice).check();
+    await dialog.getByLabel('Acme').check();
+    await press(dialog, send);
+    await press(dialog, 'Done');
+    expect((await owner.ok('GET', `/v1/${list}`)).items.at(-1).clientIds).toEqual([acme.id]);
+  });
+
+  it('gives a limited member only pages that work, with no trace of another client', async () => {
+    const limited = await owner.invite('approver');
+    await owner.ok('PATCH', `/v1/members/${limited.session.memberId}`, { clientIds: [acme.id] });
+    const page = await open(limited, '/policy');
+    const refused = [];
+    page.on('response', (reply) => reply.status() >= 400 && refused.push(reply.url()));
+    await page.getByRole('link', { name: 'Go to the inbox' }).click();
+    await page.getByRole('list', { name: 'Requests' }).getByRole('link').click();
+    await page.getByRole('article').getByText('Acme').waitFor();
+    for (const link of await page.getByRole('navigation').getByRole('link').all()) {
+      await link.click();
+      await page.getByRole('heading', { level: 1, name: /\w/ }).waitFor();
+      await eventually(async () => expect(await page.getByLabel('Loading').count()).toBe(0));
+      expect(await page.content()).not.toMatch(new RegExp(`Bolt|${other.id}`));
+    }
+    await go(page, 'Balance');
+    const download = page.waitForEvent('download');
+    await page.getByRole('button', { name: 'Download' }).click();
+    expect(await readFile(await (await download).path(), 'utf8')).toContain(',-0.005,USD,Acme');
+    await go(page, 'API keys');
+    await press(page, 'Create key');
+    await page.getByLabel('Chosen').check();
+    await page.getByLabel(ours.name).waitFor();
+    expect(refused).toEqual([]);
+  });
+});
