@@ -145,6 +145,21 @@ it('holds only so much of unfinished bodies, and serves others meanwhile', async
   await eventually(async () => expect(await large()).toMatch(/^HTTP\/1.1 200/));
 });
 
+it("keeps only so many of a member's exports waiting for their readers", async () => {
+  // Too long a log for the sockets' buffers to take whole.
+  const filler = { dryRun: 'x'.repeat(16_000) };
+  for (let key = 0; key < 4; key++) {
+    const caller = await owner.newAgent();
+    await Promise.all(Array.from({ length: 150 }, () => caller.call('get_balance', filler)));
+  }
+  const headers = { authorization: `Bearer ${owner.token}` };
+  const download = () => fetch(`${url}/v1/audit/export?format=jsonl`, { headers });
+  const unread = await Promise.all(Array.from({ length: 10 }, download));
+  expect(await (await download()).json()).toMatchObject({ code: 'too_many_exports' });
+  await Promise.all(unread.map(({ body }) => body!.cancel()));
+  await eventually(() => owner.ok('GET', '/v1/audit/export?format=csv'));
+});
+
 describe("an upstream's answer", () => {
   let desk;
   beforeAll(async () => {

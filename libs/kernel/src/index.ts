@@ -7,6 +7,7 @@ export * from './permission.js';
 export * from './refusal.js';
 export * from './rolling-sum.js';
 export * from './sentence.js';
+export * from './tally.js';
 export * from './text.js';
 export * from './time.js';
 export * from './url.js';

@@ -57,6 +57,9 @@ export const positiveAmountSchema = amountSchema.refine(
   'must be more than zero',
 );
 
+/** For a list with an entry for each currency: more than there are. */
+export const MAX_CURRENCIES = 200;
+
 export const currencySchema = z
   .string()
   .trim()

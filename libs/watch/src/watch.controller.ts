@@ -2,7 +2,7 @@ import { Body, Controller, Get, Post, Put } from '@nestjs/common';
 import { z } from 'zod';
 import { Endpoint, idSchema } from '#libs/http';
 import { CurrentCaller } from '#libs/identity';
-import { amountSchema, Clock, currencySchema } from '#libs/kernel';
+import { amountSchema, Clock, currencySchema, MAX_CURRENCIES } from '#libs/kernel';
 import { type Caller, Tenants } from '#libs/tenant';
 import type { WatchSettings } from './watch.events.js';
 import { requestCheck, setWatch } from './watch.rules.js';
@@ -32,6 +32,7 @@ const settingsSchema = z.strictObject({
     .describe('Funds are low when they last fewer days. With 0 they are not watched.'),
   minimums: z
     .array(z.strictObject({ currency: currencySchema, amount: amountSchema }))
+    .max(MAX_CURRENCIES)
     .refine(
       (all) => new Set(all.map(({ currency }) => currency)).size === all.length,
       'must name each currency only once',

@@ -1,6 +1,6 @@
 import { type Readable, Transform } from 'node:stream';
 import { errorCodes, type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
-import { invalidInput, Refusal, RefusalError } from '#libs/kernel';
+import { invalidInput, Refusal, RefusalError, Tally } from '#libs/kernel';
 
 const MIB = 1024 * 1024;
 // Parsed, a value can take twenty times the bytes of its text, and far more once it is found wrong.
@@ -59,7 +59,7 @@ function acceptForms(fastify: FastifyInstance): void {
 /** A body is in memory before anyone knows who sent it, and stays until it is answered. */
 class LargeBodies {
   private held = 0;
-  private readonly heldByAddress = new Map<string, number>();
+  private readonly heldByAddress = new Tally();
 
   /** Bytes count as they arrive, so a length that is only announced takes nobody's room. */
   metered({ ip }: FastifyRequest, reply: FastifyReply, body: Readable): Readable {
@@ -83,11 +83,9 @@ class LargeBodies {
   }
 
   private hold(address: string, bytes: number): boolean {
-    const ofAddress = (this.heldByAddress.get(address) ?? 0) + bytes;
-    if (ofAddress > 0) this.heldByAddress.set(address, ofAddress);
-    else this.heldByAddress.delete(address);
+    this.heldByAddress.add(address, bytes);
     this.held += bytes;
-    return ofAddress <= MAX_HELD_PER_ADDRESS && this.held <= MAX_HELD_PER_NODE;
+    return this.heldByAddress.of(address) <= MAX_HELD_PER_ADDRESS && this.held <= MAX_HELD_PER_NODE;
   }
 }
 

@@ -5,7 +5,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { Endpoint, PRIVATE_HEADERS } from '#libs/http';
 import { CurrentCaller, lacking, limitOf } from '#libs/identity';
-import { Refusal, RefusalError, SECOND_MS } from '#libs/kernel';
+import { Refusal, RefusalError, SECOND_MS, Tally } from '#libs/kernel';
 import { type Caller, type Follower, Tenants } from '#libs/tenant';
 import { changedFor, type Followed } from './live-news.js';
 
@@ -63,7 +63,7 @@ class LiveStream implements Follower<Followed> {
 
 @Controller('v1/live')
 export class LiveController {
-  private readonly openByMember = new Map<string, number>();
+  private readonly openByMember = new Tally();
 
   constructor(private readonly tenants: Tenants<Followed>) {}
 
@@ -87,8 +87,8 @@ export class LiveController {
     const follow = await this.tenants.prepareToFollow(caller.tenantId);
     const response = reply.raw;
     if (response.destroyed) return;
-    if (this.count(user.sub, 0) >= MAX_STREAMS_PER_MEMBER) throw new RefusalError(TOO_MANY);
-    this.count(user.sub, 1);
+    if (this.openByMember.of(user.sub) >= MAX_STREAMS_PER_MEMBER) throw new RefusalError(TOO_MANY);
+    this.openByMember.add(user.sub, 1);
     reply.hijack();
     const stream = new LiveStream(response, caller);
     const unfollow = follow(stream);
@@ -99,14 +99,7 @@ export class LiveController {
       unfollow();
       clearInterval(heartbeat);
       clearTimeout(expiry);
-      this.count(user.sub, -1);
+      this.openByMember.add(user.sub, -1);
     });
-  }
-
-  private count(memberId: string, change: number): number {
-    const open = (this.openByMember.get(memberId) ?? 0) + change;
-    if (open > 0) this.openByMember.set(memberId, open);
-    else this.openByMember.delete(memberId);
-    return open;
   }
 }

@@ -13,7 +13,7 @@ import { z } from 'zod';
 import { Database } from '#libs/database';
 import { Endpoint, idSchema } from '#libs/http';
 import { CurrentCaller, lacking, Tokens, type WithAccess } from '#libs/identity';
-import { Clock, MINUTE_MS, orThrow, Refusal, RefusalError, toTimestamp } from '#libs/kernel';
+import { Clock, MINUTE_MS, orThrow, Refusal, RefusalError, toTimestamp, Tally } from '#libs/kernel';
 import { type Caller, Tenants } from '#libs/tenant';
 import { fingerprintOf, publicKeyText, type SignedHead, signedHeadSchema } from '../format/head.js';
 import { Signer } from '../signer.js';
@@ -22,6 +22,15 @@ import { Exporter } from './exporter.js';
 
 const CONTENT_TYPES = { jsonl: 'application/x-ndjson', csv: 'text/csv' };
 
+// Each holds a page of the log for as long as its reader takes.
+const MAX_EXPORTS_PER_MEMBER = 10;
+
+const TOO_MANY = new Refusal(
+  429,
+  'too_many_exports',
+  `A member may have ${MAX_EXPORTS_PER_MEMBER} exports in progress. Let one finish.`,
+  10,
+);
 const DEAD_LINK = new Refusal(
   404,
   'download_not_found',
@@ -57,6 +66,8 @@ const SendsExport = (access: 'view' | 'public', summary: string): MethodDecorato
 export class ExportController {
   private readonly links: Tokens;
 
+  private readonly openByMember = new Tally();
+
   constructor(
     private readonly exporter: Exporter,
     private readonly signer: Signer,
@@ -75,6 +86,10 @@ export class ExportController {
     @ExportOptions() query: ExportQuery,
   ): Promise<StreamableFile> {
     const stream = Readable.from(await this.exporter.open(caller, query), { objectMode: false });
+    const memberId = 'id' in caller.actor ? caller.actor.id : '';
+    if (this.openByMember.of(memberId) >= MAX_EXPORTS_PER_MEMBER) throw new RefusalError(TOO_MANY);
+    this.openByMember.add(memberId, 1);
+    stream.once('close', () => this.openByMember.add(memberId, -1));
     stream.on('error', (error) => {
       new Logger('Audit').error({ msg: 'Export broke off', tenantId: caller.tenantId, error });
     });

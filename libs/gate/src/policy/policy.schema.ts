@@ -1,11 +1,8 @@
 import { z } from 'zod';
-import { amountSchema, currencySchema } from '#libs/kernel';
+import { amountSchema, currencySchema, MAX_CURRENCIES } from '#libs/kernel';
 import { DEFAULT_APPROVAL_TTL_SECONDS, type Policy } from './policy.slice.js';
 
 const MAX_UNASKED_CUTS_A_DAY = 200;
-
-// More than there are.
-const MAX_CURRENCIES = 200;
 
 const allowanceSchema = z.strictObject({
   currency: currencySchema,
