@@ -74,7 +74,7 @@ function campaignOf({ seed, runaway = 1, days = 7 }: Trial) {
 }
 
 /** The hours, counted from the campaign's first, at which each rule would raise an alarm. */
-export function watchOver(trial: Trial) {
+function watchOver(trial: Trial) {
   const { hours, lag, raise, onset, isJudgeable } = campaignOf(trial);
   const running = [{ spend: 0, clicks: 0 }];
   for (const { spend, clicks } of hours) {
