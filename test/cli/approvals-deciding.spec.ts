@@ -59,6 +59,22 @@ it('gives the first of two approvals, and says that a second is needed', async (
   expect((await approvals(owner, 'show', id)).stdout).toMatch(/Approvals +1 of 2, by member/);
 });
 
+it("drops a plan's item by its number, and tells how each item ended", async () => {
+  const { owner, agent } = await world.newTenant();
+  const { budget, target } = await firstCampaign(agent);
+  const items = [
+    { tool: 'adjust_budget', args: budget('75') },
+    { tool: 'manage_campaign', args: { ...target, action: 'pause' } },
+  ];
+  const { id } = await agent.result('propose_plan', { items, reason: target.reason });
+  const { stdout } = await approvals(owner, 'edit', id, '--drop', '2', '--version', '1');
+  expect(stdout).toMatch(
+    /Net effect +\+25.00 USD a day[^]*Item 1[^]*-> 75.00[^]*Item 2[^]*Dropped/,
+  );
+  const run = await approvals(owner, 'approve', id, '--version', '2');
+  expect(run.stdout).toContain('1 succeeded (item 1), 1 dropped (item 2)');
+});
+
 it('fails when the approval goes stale', async () => {
   const { owner, campaign, id } = await proposeBudget();
   const edit = { platform: 'google_ads', campaignId: campaign.id, budgetAmount: '55' };

@@ -330,6 +330,29 @@ describeInBrowser('the inbox', () => {
     expect(await rows.count()).toBeLessThan(30);
   }, 90_000);
 
+  it("shows a plan's net effect, drops an item, and then shows how each ended", async () => {
+    const { agent, campaign, open } = await newTenant();
+    const items = [
+      { tool: 'adjust_budget', args: campaign.budget('60') },
+      { tool: 'manage_campaign', args: { ...campaign.target, action: 'pause' } },
+    ];
+    const plan = await agent.result('propose_plan', { items, reason: campaign.target.reason });
+    const page = await open(plan, PHONE);
+    await page.getByRole('article').getByText('-$50.00').waitFor();
+    await expectAccessible(page);
+    await button(page, 'Edit').tap();
+    await page.getByRole('checkbox', { name: /Pause the campaign/ }).uncheck();
+    await button(page, 'Preview').tap();
+    await page.getByRole('dialog').getByText('+$10.00').waitFor();
+    await button(page, 'Save').tap();
+    await page.getByRole('heading', { name: 'Dropped' }).waitFor();
+    await button(page, 'Approve').tap();
+    await shows(page, 'The change was made');
+    await page.getByRole('link', { name: 'Open item 1' }).tap();
+    await shows(page, 'This is item 1 of a plan.');
+    expect(await world.writesTo(campaign.id)).toMatchObject([{ operation: 'set_budget' }]);
+  });
+
   it('shows, in Russian, a request expiring while its card is open', async () => {
     const { owner, campaign, raise, open } = await newTenant();
     await owner.ok('PUT', '/v1/policy', { approvalTtlSeconds: 60, allowances: [] });

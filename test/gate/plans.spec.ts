@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import { verifyExport } from '#libs/audit';
-import { DAY_MS } from '#libs/kernel';
+import { DAY_MS, MINUTE_MS } from '#libs/kernel';
 import { Tenants } from '#libs/tenant';
 import { Replay } from '../../libs/audit/src/verify/replay.js';
 import {
@@ -34,6 +34,11 @@ async function stage(...amounts: number[]) {
   }
   const propose = (extra = {}) => tenant.agent.result('propose_plan', { items, reason, ...extra });
   return { ...tenant, each, items, sent, hasLeft, propose };
+}
+
+function faultIn(events) {
+  const replay = new Replay();
+  return events.map((event) => replay.take(event)).find(Boolean);
 }
 
 const proceed = async () => {};
@@ -251,8 +256,7 @@ describe('the verifier', () => {
   ])('finds "%s"', (words, forge) => {
     const events = structuredClone(log);
     forge((type, nth = 0) => events.filter((event) => event.type === type)[nth].data);
-    const replay = new Replay();
-    expect(events.map((event) => replay.take(event)).find(Boolean)).toContain(words);
+    expect(faultIn(events)).toContain(words);
   });
 });
 
@@ -302,6 +306,57 @@ describe('on ad accounts', () => {
     );
   });
 
+  test('two approvers are needed once the total in any one currency passes its limit', async () => {
+    const { owner, agent, tenantId, budget } = await campaigns();
+    const second = await owner.invite('approver');
+    const twoApprovers = [
+      { currency: 'USD', above: '20' },
+      { currency: 'RUB', above: '5000' },
+    ];
+    await owner.ok('PUT', '/v1/policy', { twoApprovers });
+    const items = [budget('Search: Brand', 45), budget('Поиск: Столы из дуба', 28_000)];
+    expect((await agent.result('propose_plan', { items, reason })).votes).toBeUndefined();
+
+    items.push(budget('Search: Matcha', 110));
+    const plan = await agent.result('propose_plan', { items, reason });
+    expect((await owner.decide('approve', plan)).body.status).toBe('pending');
+    await second.decide('approve', plan);
+    expect((await owner.reaches(plan, 'succeeded')).result.code).toBe('plan_done');
+    expect(faultIn(await world.events(tenantId))).toBeUndefined();
+  });
+
+  test('one item is undone and another reverted, each charged to its own client', async () => {
+    const { owner, agent, tenantId, budget } = await campaigns();
+    const [cut, rise] = [budget('Search: Matcha', 100), budget('Suche: Rooibos', 40)];
+    const { client } = await owner.ok('PATCH', `/v1/accounts/${cut.args.accountId}`, {
+      client: 'Acme',
+    });
+    const until = new Date(world.clock.nowMs() + 10 * MINUTE_MS).toISOString();
+    const items = [cut, { ...rise, args: { ...rise.args, until } }];
+    const plan = await agent.result('propose_plan', { items, reason });
+    expect(Date.parse(plan.expiresAt)).toBeLessThanOrEqual(Date.parse(until));
+    await owner.decide('approve', plan);
+    const [first, second] = (await owner.reaches(plan, 'succeeded')).items;
+    expect((await owner.send('POST', `/v1/approvals/${plan.id}/undo`)).body.detail).toContain(
+      'one by one',
+    );
+    const undo = await owner.ok('POST', `/v1/approvals/${first.approvalId}/undo`);
+    await owner.decide('approve', undo);
+    await owner.reaches(undo, 'succeeded');
+    world.clock.advance(10 * MINUTE_MS);
+    await eventually(async () => {
+      const { revert } = await owner.ok('GET', `/v1/approvals/${second.approvalId}`);
+      expect(revert.status).toBe('reverted');
+    });
+    await owner.ok('GET', '/v1/usage');
+    const fees = await world.sql.query(
+      `SELECT client_id, fee_micros FROM usage_days WHERE tenant_id = $1 AND tool = 'adjust_budget' ORDER BY 1`,
+      [tenantId],
+    );
+    expect(fees).toEqual(['', client.id].map((client_id) => ({ client_id, fee_micros: '30000' })));
+    expect(faultIn(await world.events(tenantId))).toBeUndefined();
+  });
+
   test("an item outside the key's scope, or that a cut would make stale, is refused", async () => {
     const { owner, agent, item, budget } = await campaigns();
     const cut = budget('Search: Brand', 20);
@@ -315,6 +370,9 @@ describe('on ad accounts', () => {
     const rise = item('adjust_bid', 'Search: Brand', { bids, currency: 'USD' });
     const { body } = await agent.call('propose_plan', { items: [cut, rise], reason });
     expect(body.code).toBe('items_conflict');
+
+    const block = item('add_negative_keywords', 'Search: Brand', { phrases: ['wallpaper'] });
+    await agent.result('propose_plan', { items: [cut, block], reason });
 
     const items = [budget('Search: Brand', 40), rise];
     const plan = await agent.result('propose_plan', { items, reason });

@@ -64,6 +64,26 @@ describe('a write', () => {
     expect(await refund(6)).toMatchObject({ status: 'pending' });
   });
 
+  it("can be a plan's item, on the same terms", async () => {
+    const { desk, owner, agent, set } = await setUp();
+    const plan = (...amounts: unknown[]) => ({
+      items: amounts.map((amount) => ({ tool: 'desk_refund', args: { amount } })),
+      reason,
+    });
+    const adsOnly = await owner.newAgent({ platforms: ['google_ads'] });
+    expect(await codeOf(adsOnly.call('propose_plan', plan(5)))).toBe('out_of_scope');
+    expect((await agent.call('propose_plan', plan(5, 'all'))).body.detail).toContain('Item 2');
+    const asked = await agent.result('propose_plan', plan(5, 6));
+    await owner.decide('approve', asked);
+    await owner.reaches(asked, 'succeeded');
+    expect(desk.calls.map((call) => call.arguments)).toEqual([{ amount: 5 }, { amount: 6 }]);
+
+    const later = await agent.result('propose_plan', plan(7));
+    await set('refund', { tier: 'blocked' });
+    await owner.reaches(later, 'cancelled');
+    expect(await owner.balance()).toEqual({ available: '9.94', reserved: '0.00' });
+  });
+
   it.each([
     ['HTTP 500', (response) => response.writeHead(500).end()],
     [

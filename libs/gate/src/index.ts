@@ -50,3 +50,4 @@ export { aftermathView } from './reversals/aftermath.view.js';
 export { isReversalEvent, type ReversalEvent } from './reversals/reversal.events.js';
 export { feesMicrosOf, isPlan, itemsOf, type PlanItem, planIdOf } from './plans/plan.rules.js';
 export { actorReaches } from './approvals/reach.rules.js';
+export { itemsOfDraft } from './plans/plan.view.js';

@@ -15,6 +15,8 @@ export interface Posting {
   readonly reservationId?: string;
   /** On a capture or a release of only a part, such as one item of a plan: what stays reserved. */
   readonly leavesMicros?: string;
+  /** On the capture of such a part: what it counts under in usage, in place of the whole call. */
+  readonly chargedTo?: { readonly tool: string; readonly clientId: string };
   /** On a reserve by a key that has a daily fee cap. */
   readonly cappedKeyId?: string;
 }

@@ -16,6 +16,8 @@ export function useHeadline(tool: string, gist: Gist | null): [what: string, whe
   const shown = (value: Change['after']): string =>
     typeof value === 'string' ? (states[value] ?? value) : value ? format.money(value) : '—';
   const { subjects = [], change } = gist ?? {};
+  const accounts = subjects.filter(({ kind }) => kind === 'account').map(({ name }) => name);
+  if (accounts.length > 1) return [words.tools[tool] ?? tool, accounts.join(' · ')];
   const place = subjects.find(({ kind }) => kind === 'campaign') ?? subjects.at(-1);
   const move = change?.before && `${shown(change.before)}\u00a0→\u00a0${shown(change.after)}`;
   return [words.tools[tool] ?? tool, [place?.name, move].filter(Boolean).join(' · ')];

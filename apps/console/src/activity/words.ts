@@ -2,6 +2,7 @@ import { defineWords } from '../i18n/words';
 
 const TOOLS_EN = {
   adjust_budget: 'Change a budget',
+  propose_plan: 'Propose a plan',
   adjust_bid: 'Change bids',
   manage_campaign: 'Change a status',
   create_ad: 'Create an ad',
@@ -116,6 +117,7 @@ export const useWords = defineWords({
     },
     tools: {
       adjust_budget: 'Изменение бюджета',
+      propose_plan: 'План изменений',
       adjust_bid: 'Изменение ставок',
       manage_campaign: 'Изменение статуса',
       create_ad: 'Новое объявление',

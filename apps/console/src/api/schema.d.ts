@@ -2729,6 +2729,8 @@ export interface components {
             heldBecause?: string;
             heldBecauseCode?: components["schemas"]["SentenceCode"];
             id: string;
+            /** @description A plan's, in running order, and then those dropped. */
+            items?: components["schemas"]["PlanItem"][];
             /** @description Null for a member's own write, such as a pause. */
             key: {
                 id: string;
@@ -3025,6 +3027,23 @@ export interface components {
             amount: string;
             currency: string;
         };
+        NetEffect: {
+            currency: string;
+            /** @description By how much daily budgets fall, a pause counting as a fall to 0. */
+            cuts: components["schemas"]["Money"];
+            /** @description The sum of the items' known exposures. Cuts add to it too. */
+            exposure: components["schemas"]["Money"];
+            /** @description Rises less cuts. Negative if the plan saves. */
+            perDay: components["schemas"]["Money"];
+            /** @description By how much they rise. A weekly budget counts as a seventh. */
+            rises: components["schemas"]["Money"];
+            /** @description Of the items' known worst cases. Items that spend from one budget count once. */
+            worstCase: {
+                day: components["schemas"]["Money"];
+                month: components["schemas"]["Money"];
+                restOfMonth: components["schemas"]["Money"];
+            } | null;
+        };
         Pace: {
             expectedByToday?: components["schemas"]["Money"];
             projected?: components["schemas"]["Money"];
@@ -3087,6 +3106,29 @@ export interface components {
             };
             /** @description Of the last event by then. */
             revision: number;
+        };
+        PlanItem: {
+            /** @description Once it has started, as an approval of its own. */
+            approvalId?: string;
+            args: {
+                [key: string]: unknown;
+            };
+            isCut: boolean;
+            /** @description Its place in the list that the agent sent, from 1. */
+            number: number;
+            preview: components["schemas"]["Preview"];
+            /** @description The agent's claim, if the item has one of its own. */
+            reason?: string;
+            result?: {
+                code: string;
+                message: string;
+            };
+            /**
+             * @description `skipped`: the plan ended before its turn.
+             * @enum {string}
+             */
+            status: "waiting" | "executing" | "unknown" | "succeeded" | "failed" | "stale" | "rejected" | "expired" | "cancelled" | "skipped" | "dropped";
+            tool: string;
         };
         PolicyReplay: {
             /** @description Agents' writes that waited for a person. */
@@ -3161,6 +3203,8 @@ export interface components {
             }[];
             /** @description The daily spend that the write puts at stake. */
             exposure: components["schemas"]["Money"] | null;
+            /** @description A plan's net effect, for each currency. */
+            net?: components["schemas"]["NetEffect"][];
             /** @description Set for a temporary change: when each of `changes` goes back to its `before`. */
             revert?: {
                 /** Format: date-time */
@@ -3243,6 +3287,8 @@ export interface components {
                 };
                 /** Format: date-time */
                 at: string;
+                /** @description A plan's, as they stood at this version. */
+                items?: components["schemas"]["PlanItem"][];
                 note: string | null;
                 preview: components["schemas"]["Preview"];
                 revision: number;
@@ -3319,6 +3365,8 @@ export interface components {
                 asksBecauseCode?: components["schemas"]["SentenceCode"];
                 /** Format: date-time */
                 at: string;
+                /** @description A plan's, as they stood at this version. */
+                items?: components["schemas"]["PlanItem"][];
                 /** @description What led to a write that nobody asked for by itself. */
                 origin?: {
                     /** @description The plan, or the change that it takes back. */
@@ -4179,7 +4227,7 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": {
-                    /** @description The arguments to change. The rest are kept. */
+                    /** @description The arguments to change. The rest are kept. For a plan, `drop`: the numbers of items to drop. */
                     args: {
                         [key: string]: unknown;
                     };
@@ -4252,7 +4300,7 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": {
-                    /** @description The arguments to change. The rest are kept. */
+                    /** @description The arguments to change. The rest are kept. For a plan, `drop`: the numbers of items to drop. */
                     args: {
                         [key: string]: unknown;
                     };
@@ -4272,6 +4320,8 @@ export interface operations {
                         args: {
                             [key: string]: unknown;
                         };
+                        /** @description A plan's, in running order, and then those dropped. */
+                        items?: components["schemas"]["PlanItem"][];
                         preview: components["schemas"]["Preview"];
                     };
                 };

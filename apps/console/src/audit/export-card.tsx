@@ -23,6 +23,7 @@ const WRITE_TOOLS = [
   'adjust_budget',
   'create_ad',
   'manage_campaign',
+  'propose_plan',
   'remove_negative_keywords',
 ];
 const UUID = /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/i;

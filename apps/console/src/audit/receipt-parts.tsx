@@ -38,7 +38,7 @@ export function Byline({ act, name }: { act: Act; name?: string }): ReactElement
 }
 
 interface VersionProps {
-  readonly version: Pick<Receipt['proposal'], 'preview'> & Act;
+  readonly version: Pick<Receipt['proposal'], 'preview' | 'items'> & Act;
   readonly reason: string | null;
 }
 
@@ -47,7 +47,8 @@ export function Version({ version, reason }: VersionProps): ReactElement {
   const words = useReceiptWords();
   const { fields } = useFactWords();
   const format = useFormat();
-  const { changes, exposure } = version.preview;
+  const { exposure } = version.preview;
+  const changes = (version.items ?? [version]).flatMap(({ preview }) => preview.changes);
   return (
     <>
       <Byline act={version} />
@@ -59,7 +60,7 @@ export function Version({ version, reason }: VersionProps): ReactElement {
           >
             <span className="text-muted">
               {fields[change.field] ?? change.field} <Period change={change} />
-              {change.subject.kind !== 'campaign' && ` · ${change.subject.name}`}
+              {(version.items ?? change.subject.kind !== 'campaign') && ` · ${change.subject.name}`}
             </span>
             <span className="flex min-w-0 flex-wrap items-center gap-x-1.5 font-medium">
               <BeforeAndAfter change={change} />

@@ -53,4 +53,4 @@ export function remember(approval: Approval): void {
 
 /** A call to one of the workspace's own tools, of which only the arguments are known. */
 export const isUpstreamCall = ({ preview }: Pick<Approval, 'preview'>): boolean =>
-  subjectOf(preview, 'upstream') !== undefined;
+  !preview.net && subjectOf(preview, 'upstream') !== undefined;

@@ -108,6 +108,7 @@ export function proposeNegatives(
       })),
       // The list and not its phrases, which an edit may change.
       targets: [`${account.id}/${subject.kind}s/${subject.id}/negatives`],
+      budgets,
       exposureMicros: isAdding ? 0n : dailyMicros(budgets),
       worstCase: isAdding ? null : worstCaseOfAll(budgets),
       allowable: false,
@@ -116,5 +117,6 @@ export function proposeNegatives(
     },
   );
   // Blocking puts no budget at stake, so a new budget leaves it as it was approved.
-  return { ...proposal, basis: isAdding ? phrases : [proposal.basis, phrases] };
+  if (isAdding) return { ...proposal, basis: phrases, footprint: undefined };
+  return { ...proposal, basis: [proposal.basis, phrases] };
 }

@@ -8,6 +8,7 @@ import {
   isApprovalEvent,
   isPlan,
   itemsOf,
+  itemsOfDraft,
   type Policy,
   policySlice,
   policyView,
@@ -34,6 +35,7 @@ const versionSchema = actSchema.extend({
   version: z.int(),
   args: shape.args,
   preview: shape.preview,
+  items: shape.items.describe("A plan's, as they stood at this version."),
 });
 
 export const receiptSchema = z
@@ -143,6 +145,7 @@ export function receiptOf({ stream, trail, policy, emails, currency }: Sources):
       version: 1,
       args,
       preview: previewView(proposal, request.atMs),
+      items: itemsOfDraft(request.data, request.atMs),
       reason,
       origin: approval.origin,
       asksBecause,
@@ -155,6 +158,7 @@ export function receiptOf({ stream, trail, policy, emails, currency }: Sources):
         version: index + 2,
         args: edit.data.args,
         preview: previewView(edit.data.proposal, edit.atMs),
+        items: itemsOfDraft(edit.data, edit.atMs),
         note: edit.data.note,
       })),
     votes: steps

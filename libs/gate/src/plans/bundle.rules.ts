@@ -64,7 +64,7 @@ export const bundle = (items: readonly PlanItem[]): Omit<Proposal, 'basis'> => (
 
 const dropSchema = z.strictObject(
   {
-    drop: z.array(z.int()).min(1, 'name at least one item').max(MAX_ITEMS),
+    drop: z.array(z.int()).max(MAX_ITEMS).default([]),
     reason: z.string().trim().min(1).max(2_000).optional(),
   },
   { error: 'a plan is edited only by dropping items, as in {"drop": [2, 5]}' },
@@ -80,6 +80,8 @@ interface Dropping {
 export function dropItems(plan: Approval, changedArgs: unknown): Dropping | Refusal {
   const asked = validate(dropSchema, changedArgs, ['args']);
   if (asked instanceof Refusal) return asked;
+  if (asked.drop.length === 0)
+    return new Refusal(400, 'nothing_dropped', 'args.drop: choose an item to drop.');
   const items = itemsOf(plan);
   const absent = asked.drop.find((number) => !items.some((item) => item.number === number));
   if (absent !== undefined) {

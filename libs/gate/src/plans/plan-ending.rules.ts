@@ -1,3 +1,4 @@
+import { clientOfAccount } from '#libs/identity';
 import { endPartOfReservation, endReservation, type Posting } from '#libs/ledger';
 import type { ApprovalResult, Ending } from '../approvals/approval.events.js';
 import type { Approval } from '../approvals/approval.rules.js';
@@ -30,7 +31,11 @@ export function itemFee(
   feeGoes: 'capture' | 'release',
 ): Posting | undefined {
   const plan = state.approvals.open.get(planId);
-  return plan && feesOf(state, plan, itemsLeft(plan).slice(0, 1), feeGoes);
+  const [item] = plan ? itemsLeft(plan) : [];
+  const posting = plan && item && feesOf(state, plan, [item], feeGoes);
+  if (!item || posting?.kind !== 'capture') return posting;
+  const clientId = clientOfAccount(state, item.proposal.lane)?.id ?? '';
+  return { ...posting, chargedTo: { tool: item.tool, clientId } };
 }
 
 /** Every ending but `succeeded` says that nothing changed, so a plan that got anywhere is partly applied. */

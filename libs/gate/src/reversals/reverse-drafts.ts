@@ -3,6 +3,7 @@ import { notFound, Refusal } from '#libs/kernel';
 import type { Approval } from '../approvals/approval.rules.js';
 import { toStored } from '../approvals/request.rules.js';
 import type { GateState } from '../gate.state.js';
+import { isPlan } from '../plans/plan.rules.js';
 import { contextFor, runPreview } from '../tools/run-tool.js';
 import { ToolCatalog } from '../tools/tool-catalog.js';
 import type { Reversal } from '../tools/tool.js';
@@ -41,6 +42,7 @@ export class ReverseDrafts {
   }
 
   private reversalOf(change: Approval): Reversal | Refusal {
+    if (isPlan(change)) return noReverse("A plan's items are undone one by one.");
     if (change.proposal.definition) {
       return noReverse("The server cannot see what a tenant's own tool did.");
     }

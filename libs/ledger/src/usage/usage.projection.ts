@@ -78,24 +78,28 @@ function totalsOf(
   payers: Map<string, Payer>,
 ): Total[] {
   const totals = new Map<string, Total>();
-  for (const event of events) {
-    const posting = postingOf(event);
-    if (posting?.reservationId === undefined) continue;
-    const payer = payers.get(posting.reservationId);
-    if (!payer) throw new Error(`The fee ${posting.reservationId} was never reserved`);
-    const { keyId, tool, clientId } = payer;
-    const day = dayOf(event.atMs);
+  const totalOf = ({ keyId, tool, clientId }: Payer, day: number): Total => {
     const group = `${day} ${keyId} ${tool} ${clientId}`;
     let total = totals.get(group);
     if (!total) {
       total = { tenantId, day, keyId, tool, clientId, calls: 0, fee: 0n, reservedChange: 0n };
       totals.set(group, total);
     }
+    return total;
+  };
+  for (const event of events) {
+    const posting = postingOf(event);
+    if (posting?.reservationId === undefined) continue;
+    const payer = payers.get(posting.reservationId);
+    if (!payer) throw new Error(`The fee ${posting.reservationId} was never reserved`);
+    const day = dayOf(event.atMs);
     const micros = BigInt(posting.micros);
-    total.reservedChange += posting.kind === 'reserve' ? micros : -micros;
+    const holder = totalOf(payer, day);
+    holder.reservedChange += posting.kind === 'reserve' ? micros : -micros;
     if (posting.kind !== 'capture') continue;
-    total.calls++;
-    total.fee += micros;
+    const charged = posting.chargedTo ? totalOf({ ...payer, ...posting.chargedTo }, day) : holder;
+    charged.calls++;
+    charged.fee += micros;
   }
   return [...totals.values()];
 }

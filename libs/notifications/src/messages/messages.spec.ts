@@ -63,6 +63,38 @@ describe('a card', () => {
     expect(JSON.stringify(blocks).length).toBeLessThan(13_000);
   });
 
+  it("gives a plan's net effect and items, and buttons only if every item fits", () => {
+    const plan = (count, more = {}) => {
+      const { preview } = approval(bids(1));
+      const net = [
+        {
+          perDay: usd('5'),
+          cuts: usd('10'),
+          rises: usd('15'),
+          exposure: usd('25'),
+          worstCase: null,
+        },
+      ];
+      const items = Array.from({ length: count }, (_, at) => ({
+        number: at + 1,
+        tool: 'adjust_bid',
+        preview,
+        status: 'waiting',
+        ...more,
+      }));
+      return approval([], { tool: 'propose_plan', items, preview: { ...preview, net } });
+    };
+    const { lines, buttons } = cardOf(plan(2), voice);
+    expect(lines).toContainEqual(['Daily budgets: +5 USD a day (cuts 10 USD, rises 15 USD)']);
+    expect(lines.filter((line) => line.includes('1.005 USD'))).toHaveLength(2);
+    expect(buttons).toBeDefined();
+    expect(cardOf(plan(50), voice).buttons).toBeUndefined();
+    const russian = voiceOf('ru', { consoleUrl: '', workspace: 'Acme', hasButtons: true });
+    expect(cardOf(plan(1, { status: 'skipped' }), russian).lines.flat()).toContain(
+      ' (не выполнялся)',
+    );
+  });
+
   it('says which rule a call breaks', () => {
     const asksBecause = 'url is not a plain address at one of the allowed hosts.';
     const { lines } = cardOf(approval([], { asksBecause }), voice);
@@ -141,6 +173,9 @@ describe('news', () => {
     expect(news('ApprovalEnded', { approvalId: 'a', status: 'failed', result: {} }).type).toBe(
       'approval.failed',
     );
+    expect(
+      news('ApprovalEnded', { approvalId: 'a-item-2', status: 'failed', result: {} }),
+    ).toBeUndefined();
   });
 });
 

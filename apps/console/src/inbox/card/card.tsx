@@ -1,5 +1,5 @@
 import { Bot, ChevronLeft, ReceiptText } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
+import { lazy, type ReactElement, Suspense, useState } from 'react';
 import { Timeline } from '../../activity/timeline';
 import { api } from '../../api/client';
 import { useMe } from '../../api/me';
@@ -18,6 +18,8 @@ import { DecisionBar } from './decision-bar';
 import { Outcome } from './outcome';
 import { Votes } from './votes';
 import { useCardWords } from './words';
+
+const PlanLink = lazy(() => import('../plan/plan-link'));
 
 interface OfApproval {
   readonly approval: Approval;
@@ -68,7 +70,7 @@ function LoadedCard({ approval, nextId }: OfApproval & { nextId?: string }): Rea
   const me = useMe();
   const { asksBecause, riskReasons } = useApprovalWords(approval);
   const [versionAtOpening] = useState(approval.version);
-  const { id, status, version, edits } = approval;
+  const { id, status, version, edits, origin } = approval;
   const isPending = status === 'pending';
   const isToldAlready =
     approval.asksBecause === approval.votes?.because || riskReasons.includes(asksBecause ?? '');
@@ -82,6 +84,9 @@ function LoadedCard({ approval, nextId }: OfApproval & { nextId?: string }): Rea
           <Heading approval={approval} />
           <Outcome approval={approval} />
           <Reversals approval={approval} />
+          {origin?.kind === 'plan' && (
+            <PlanLink planId={origin.approvalId ?? ''} number={origin.item ?? 0} />
+          )}
           {approval.votes && <Votes approval={approval} />}
           {wasEditedMeanwhile ? (
             <Notice tone="warning" role="alert">
@@ -133,7 +138,12 @@ export function ApprovalCard({ id, nextId }: { id: string; nextId?: string }): R
         </LinkButton>
       </div>
       <Loaded query={query}>
-        {(approval) => <LoadedCard approval={approval} nextId={nextId} />}
+        {(approval) => (
+          // Around the buttons too, so that nothing can be approved before its facts are shown.
+          <Suspense>
+            <LoadedCard approval={approval} nextId={nextId} />
+          </Suspense>
+        )}
       </Loaded>
     </article>
   );

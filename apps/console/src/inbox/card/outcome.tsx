@@ -40,7 +40,7 @@ export function Outcome({ approval }: { readonly approval: Approval }): ReactEle
   const [title, advice] = standing === 'pending' ? [] : words[standing];
   // The banner on every page already tells of a freeze.
   const isFrozen = approval.heldBecauseCode?.code === 'writes_frozen';
-  const isSelfEvident = ['applied', 'expired'].includes(approval.result?.code ?? '');
+  const isSelfEvident = ['applied', 'expired', 'plan_done'].includes(approval.result?.code ?? '');
   // The advice for an ending is to go back to the agent, and a reversal has none.
   const hasAdvice = !heldBecause && !(result && reversalKindOf(approval));
   return (

@@ -7,6 +7,7 @@ const PhrasesEditor = lazy(() => import('./phrases-editor'));
 const EDITORS: Record<string, ComponentType<EditorProps> | undefined> = {
   adjust_budget: lazy(() => import('./budget-editor')),
   adjust_bid: lazy(() => import('./bids-editor')),
+  propose_plan: lazy(() => import('../plan/plan-editor')),
   create_ad: lazy(() => import('./ad-editor')),
   add_negative_keywords: PhrasesEditor,
   remove_negative_keywords: PhrasesEditor,

@@ -1,6 +1,6 @@
 import { clsx } from 'clsx';
 import { MoonStar, ShieldAlert } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { lazy, type ReactElement } from 'react';
 import { useApprovalWords } from '../../server-text';
 import { Badge } from '../../ui/badge';
 import { Notice } from '../../ui/notice';
@@ -12,6 +12,8 @@ import { Changes } from './changes';
 import { Figures } from './figures';
 import { useFactWords } from './words';
 
+const PlanFacts = lazy(() => import('../plan/plan-facts'));
+
 function Sentences({ texts }: { readonly texts: readonly string[] }): ReactElement {
   return (
     <ul className="flex flex-col gap-1">
@@ -22,8 +24,7 @@ function Sentences({ texts }: { readonly texts: readonly string[] }): ReactEleme
   );
 }
 
-/** Everything that the server read from live state. None of it is the agent's word. */
-export function Facts({ approval }: { readonly approval: Approval }): ReactElement {
+function FactsOfOne({ approval }: { readonly approval: Approval }): ReactElement {
   const words = useFactWords();
   const { warnings: allWarnings, riskReasons } = useApprovalWords(approval);
   const { preview, status } = approval;
@@ -77,5 +78,14 @@ export function Facts({ approval }: { readonly approval: Approval }): ReactEleme
         </Notice>
       )}
     </div>
+  );
+}
+
+/** Everything that the server read from live state. None of it is the agent's word. */
+export function Facts({ approval }: { readonly approval: Approval }): ReactElement {
+  return approval.items ? (
+    <PlanFacts approval={approval} Facts={FactsOfOne} />
+  ) : (
+    <FactsOfOne approval={approval} />
   );
 }

@@ -1,6 +1,8 @@
 import { type Approval, shareOf, subjectOf } from '../approval';
 import { useFactWords } from './words';
 
+const MAX_PLACES_NAMED = 3;
+
 interface Headline {
   /** "Raise the budget" */
   readonly action: string;
@@ -19,6 +21,13 @@ export function useHeadline({
   preview,
 }: Pick<Approval, 'tool' | 'args' | 'preview'>): Headline {
   const words = useFactWords();
+  if (preview.net) {
+    const places = preview.subjects.filter(({ kind }) => kind === 'account' || kind === 'upstream');
+    const names = places.slice(0, MAX_PLACES_NAMED).map(({ name }) => name);
+    const more = places.length > names.length ? [`+${places.length - names.length}`] : [];
+    const action = words.plan((args.items as unknown[]).length);
+    return { action, name: undefined, place: [...names, ...more].join(' · '), part: '' };
+  }
   const upstream = subjectOf(preview, 'upstream');
   if (upstream) return { action: tool, name: undefined, place: upstream.name, part: '' };
   const [change] = preview.changes;

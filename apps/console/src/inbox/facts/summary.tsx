@@ -47,6 +47,21 @@ function ReversalMark({ approval }: SummaryProps): ReactNode {
   return text && <span className="font-medium text-ink">{text} · </span>;
 }
 
+/** By how much a plan moves daily budgets. Empty if it moves none. */
+function useNetText({ preview: { net = [] } }: Approval): string {
+  const { periods } = useFactWords();
+  const format = useFormat();
+  const signed = {
+    signDisplay: 'exceptZero',
+    maximumFractionDigits: 2,
+    trailingZeroDisplay: 'stripIfInteger',
+  } as const;
+  const amounts = net
+    .filter(({ cuts, rises }) => Number(cuts.amount) + Number(rises.amount) > 0)
+    .map(({ perDay }) => format.money(perDay, signed));
+  return amounts.length > 0 ? `${amounts.join(' · ')} ${periods.daily}` : '';
+}
+
 /** A request in three lines. */
 export function Summary({ approval, children }: SummaryProps): ReactElement {
   const words = useFactWords();
@@ -54,6 +69,7 @@ export function Summary({ approval, children }: SummaryProps): ReactElement {
   const client = useClientLabel(approval);
   const { changes } = approval.preview;
   const [boldest] = largestRiseFirst(changes);
+  const net = useNetText(approval);
   return (
     <div className="flex min-w-0 flex-1 flex-col gap-0.5">
       <div className="flex items-center gap-1.5">
@@ -85,7 +101,7 @@ export function Summary({ approval, children }: SummaryProps): ReactElement {
             ) : name ? (
               action
             ) : (
-              approval.key?.name
+              net || approval.key?.name
             )}
           </span>
         )}

@@ -18,6 +18,7 @@ export const useFactWords = defineWords({
     conversions: 'Conversions',
     spend: 'Spend',
     unblocked: 'Ads can show again for searches that match',
+    plan: (count: number): string => `A plan of ${enCount(count, 'change', 'changes')}`,
     actions: {
       pause: 'Pause the campaign',
       resume: 'Resume the campaign',
@@ -72,6 +73,7 @@ export const useFactWords = defineWords({
     conversions: 'Конверсии',
     spend: 'Расход',
     unblocked: 'Показы возобновятся по запросам с фразами',
+    plan: (count) => `План: ${ruCount(count, 'изменение', 'изменения', 'изменений')}`,
     actions: {
       pause: 'Остановить кампанию',
       resume: 'Возобновить кампанию',

@@ -11,6 +11,7 @@ const Refused = lazy(() => import('./refused-dialog'));
 /** The server has the last word, and says why if there is no reverse after all. */
 export const isUndoable = (approval: Approval): boolean =>
   approval.status === 'succeeded' &&
+  !approval.items &&
   approval.undo?.status !== 'done' &&
   !['pending', 'executing', 'reverted', 'unneeded'].includes(approval.revert?.status ?? '') &&
   !isUpstreamCall(approval) &&

@@ -5,6 +5,7 @@ import { approveAndFollow } from './approve-and-follow.js';
 import { listEntry } from './card.js';
 import type { Desk } from './desk.js';
 import { isPartial, outcomeText } from './outcome.js';
+import { droppedItems } from './plan.js';
 
 export { watch } from './watch.js';
 
@@ -114,7 +115,10 @@ export async function edit(
   }
   const seen = await openToDecide(desk, id, options);
   const { editedArgs } = await import('./edited-args.js');
-  const args = editedArgs(seen.args, { assignments, drops, json });
+  const args =
+    seen.items && json === undefined
+      ? droppedItems([...assignments, ...drops])
+      : editedArgs(seen.args, { assignments, drops, json });
   const edits = [...assignments, ...drops.map((row) => `drop ${row}`), json].filter(Boolean);
   await confirm(desk, seen, `Edit version ${seen.version} (${edits.join('; ')})?`);
   // The route keeps a reason as the editor's note.

@@ -5,6 +5,7 @@ import { quoted, wrap } from '../plain-text.js';
 import { shortId } from './approvals-api.js';
 import { capitalized, changeRows, changesInShort, valueText } from './changes.js';
 import { outcomeText } from './outcome.js';
+import { asApproval, itemStanding, netLines } from './plan.js';
 
 const LABEL_WIDTH = 14;
 const VALUE_COLUMN = LABEL_WIDTH + 2;
@@ -38,8 +39,9 @@ const subjectText = ({ kind, id, name }: Preview['subjects'][number]): string =>
 const placeText = ({ preview }: ApprovalView): string =>
   preview.subjects.map(({ kind, name }) => (kind === 'platform' ? name : quoted(name))).join(' / ');
 
-const exposureText = ({ preview: { exposure } }: ApprovalView): string =>
-  exposure ? `${valueText(exposure)} of daily spend at stake` : 'not known';
+/** A plan's is a part of its net effect. */
+const exposureText = ({ items, preview: { exposure } }: ApprovalView): string | false =>
+  !items && (exposure ? `${valueText(exposure)} of daily spend at stake` : 'not known');
 
 const riskFacts = ({ preview }: ApprovalView): Fact[] =>
   preview.risk.reasons.map(({ text }) => ['HIGH RISK', text]);
@@ -74,8 +76,35 @@ const argumentFacts = ({ args, preview }: ApprovalView): Fact[] => [
   ]),
 ];
 
+function itemFacts(plan: ApprovalView, item: NonNullable<ApprovalView['items']>[number]): Fact[] {
+  const alone = asApproval(plan, item);
+  const { warnings, revert } = item.preview;
+  const title: Fact = [`Item ${item.number}`, placeText(alone)];
+  if (item.status === 'dropped') return [title, ['- Dropped', item.preview.summary]];
+  const facts: Fact[] = [
+    ...changeFacts(alone, Infinity),
+    ['Temporary', revert && `goes back at ${revert.at}`],
+    ...riskFacts(alone),
+    ...warnings.map((warning): Fact => ['Warning', warning]),
+    ['Its claim', item.reason && quoted(item.reason)],
+    ['Outcome', plan.status !== 'pending' && itemStanding(item)],
+    ['Approval', item.approvalId],
+  ];
+  return [title, ...facts.map(([label, value]): Fact => [`- ${label}`, value])];
+}
+
+function planFacts(plan: ApprovalView, isWhole: boolean): Fact[] {
+  return [
+    ['Plan', plan.preview.summary],
+    ...netLines(plan).map((line): Fact => ['Net effect', line]),
+    ...(isWhole ? (plan.items ?? []).flatMap((item) => itemFacts(plan, item)) : []),
+    ['Every row', !isWhole && `countersign approvals show ${shortId(plan)}`],
+  ];
+}
+
 /** Each change, or past `most` of them a summary that says so. */
 function changeFacts(approval: ApprovalView, most: number): Fact[] {
+  if (approval.items) return planFacts(approval, most === Infinity);
   if (approval.preview.subjects[0]?.kind === 'upstream') return argumentFacts(approval);
   const rows = changeRows(approval);
   if (rows.length === 0) return [['Change', approval.preview.summary]];
@@ -126,14 +155,19 @@ export function card(approval: ApprovalView, width: number, nowMs: number): stri
   const { subjects, worstCase, alsoAffects, warnings } = approval.preview;
   const { decision, key } = approval;
   const facts: Fact[] = [
-    ...subjects.map((subject): Fact => [capitalized(subject.kind), subjectText(subject)]),
+    ...(approval.items ? [] : subjects).map((subject): Fact => [
+      capitalized(subject.kind),
+      subjectText(subject),
+    ]),
     ...changeFacts(approval, Infinity),
     ...reversalFacts(approval),
     ...riskFacts(approval),
     ['Exposure', exposureText(approval)],
     [
       'Worst case',
-      worstCase && `${valueText(worstCase.day)} in a day, ${valueText(worstCase.month)} in a month`,
+      worstCase &&
+        !approval.items &&
+        `${valueText(worstCase.day)} in a day, ${valueText(worstCase.month)} in a month`,
     ],
     ...alsoAffects.map((other): Fact => ['Also affects', `${other.kind} ${subjectText(other)}`]),
     ...warnings.map((warning): Fact => ['Warning', warning]),

@@ -85,7 +85,7 @@ export function approvalsCommand(): Command {
     .addOption(seenVersion())
     .option(
       '--drop <row>',
-      'leave out a row, such as bids.2; may be repeated',
+      "leave out a row, such as bids.2, or a plan's items, such as 2,5; may be repeated",
       (row, rows?: string[]) => [...(rows ?? []), row],
     )
     .option('--args <json>', 'the arguments to replace, as a JSON object')

@@ -1,11 +1,15 @@
 import type { ApprovalView } from '#libs/gate';
 import { shortId } from './approvals-api.js';
+import { tallyOf } from './plan.js';
 
 export const isPartial = ({ result }: ApprovalView): boolean => result?.code === 'partly_applied';
 
 /** Where an approval stands, for a person. */
 export function outcomeText(approval: ApprovalView): string {
-  const detail = approval.result?.message ?? '';
+  const { items, result } = approval;
+  const tally =
+    items && approval.decision?.outcome === 'approved' ? ` Items: ${tallyOf(items)}.` : '';
+  const detail = `${result?.message ?? ''}${tally}`;
   switch (approval.status) {
     case 'pending':
       return approval.votes?.given

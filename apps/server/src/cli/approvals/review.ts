@@ -3,6 +3,7 @@ import { say, warn } from '../output.js';
 import { approveAndFollow } from './approve-and-follow.js';
 import type { Desk } from './desk.js';
 import { outcomeText } from './outcome.js';
+import { droppedItems } from './plan.js';
 import { RequestError } from './session.js';
 
 /** Asks for edits until an empty line. A line that is wrong is explained and left out. */
@@ -31,6 +32,20 @@ async function askForEdits(desk: Desk, { args }: ApprovalView): Promise<object> 
   return editedArgs(args, edits);
 }
 
+async function askForDrops(desk: Desk): Promise<object> {
+  for (
+    let line;
+    (line = await desk.keyboard.text('Items to drop, such as 2,5 (empty to go back):'));
+  ) {
+    try {
+      return droppedItems([line]);
+    } catch (error) {
+      warn((error as Error).message);
+    }
+  }
+  return {};
+}
+
 /** Gives the approval as the person's choice left it, or nothing if they skip it. */
 async function decidePending(desk: Desk, seen: ApprovalView): Promise<ApprovalView | undefined> {
   const choices = ['approve', 'edit', 'reject'] as const;
@@ -41,7 +56,7 @@ async function decidePending(desk: Desk, seen: ApprovalView): Promise<ApprovalVi
     case 'approve':
       return approveAndFollow(desk, seen);
     case 'edit': {
-      const args = await askForEdits(desk, seen);
+      const args = await (seen.items ? askForDrops(desk) : askForEdits(desk, seen));
       return Object.keys(args).length > 0 ? desk.api.decide('edit', seen, { args }) : seen;
     }
     case 'reject': {

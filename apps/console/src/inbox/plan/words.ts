@@ -1,0 +1,48 @@
+import { defineWords } from '../../i18n/words';
+
+export const usePlanWords = defineWords({
+  en: {
+    net: (currency: string): string => `Daily budgets in ${currency}`,
+    cuts: 'Cuts',
+    rises: 'Rises',
+    atStake: 'At stake per day',
+    neverConverted: 'Currencies are not converted.',
+    groups: {
+      cuts: 'Cuts, which run first',
+      rest: 'Then',
+      only: 'In this order',
+      dropped: 'Dropped',
+    },
+    stops: 'Items run one at a time. If one fails, the rest are not run.',
+    item: (numbers: readonly number[]): string =>
+      `${numbers.length > 1 ? 'Items' : 'Item'} ${numbers.join(', ')}`,
+    waiting: 'Waiting',
+    skipped: 'Not run',
+    open: 'Open',
+    openItem: (number: number): string => `Open item ${number}`,
+    claim: 'The agent says:',
+    undoHint: 'Open an item to see its receipt, or to undo it.',
+    dropHint: 'Clear a box to drop its item. The agent is told not to propose it again.',
+    ofPlan: (number: number): string => `This is item ${number} of a plan.`,
+    openPlan: 'Open the plan',
+  },
+  ru: {
+    net: (currency) => `Дневные бюджеты в ${currency}`,
+    cuts: 'Снижения',
+    rises: 'Повышения',
+    atStake: 'Под риском в день',
+    neverConverted: 'Валюты не пересчитываются.',
+    groups: { cuts: 'Сначала снижения', rest: 'Затем', only: 'По порядку', dropped: 'Убраны' },
+    stops: 'Пункты выполняются по одному. Если один не удастся, остальные не выполнятся.',
+    item: (numbers) => `${numbers.length > 1 ? 'Пункты' : 'Пункт'} ${numbers.join(', ')}`,
+    waiting: 'В очереди',
+    skipped: 'Не выполнялся',
+    open: 'Открыть',
+    openItem: (number) => `Открыть пункт ${number}`,
+    claim: 'Агент пишет:',
+    undoHint: 'Откройте пункт, чтобы увидеть квитанцию или отменить его.',
+    dropHint: 'Снимите флажок, чтобы убрать пункт. Агенту скажут не предлагать его снова.',
+    ofPlan: (number) => `Это пункт ${number} из плана.`,
+    openPlan: 'Открыть план',
+  },
+});
