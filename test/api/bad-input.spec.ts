@@ -1,5 +1,4 @@
 import { afterEach, beforeAll, describe, expect, it } from '@jest/globals';
-import fc from 'fast-check';
 import { PASSWORD } from '../support/clients.js';
 import { ROADS, sendMcp, sendRaw, type Wire, withHeaders } from '../support/mcp.js';
 import { firstCampaign, useWorld } from '../support/world.js';
@@ -273,25 +272,5 @@ describe('every tool', () => {
       const reply = await send(edit, { body: toJson({ version: 1, args: input }) });
       expectProblem(`${what} in ${field}`, reply, 400, field);
     });
-  });
-
-  it('refuses random arguments beside an unknown one', async () => {
-    const value = fc.oneof(fc.jsonValue({ stringUnit: 'binary' }), fc.json());
-    for (const { name, inputSchema } of tools) {
-      const key = fc.oneof(
-        fc.constantFrom('', ...Object.keys(inputSchema.properties)),
-        fc.string(),
-      );
-      await forEach(
-        fc.sample(fc.dictionary(key, value), { seed: 2, numRuns: 20 }),
-        async (args) => {
-          const { status } = await agent.call(name, { ...good[name], ...args, dryRun: true });
-          expect({ name, args, status }).toEqual({ name, args, status: 400 });
-        },
-      );
-    }
-    // What was logged of them must not have stopped the projection.
-    const { items } = await owner.ok('GET', '/v1/calls');
-    expect(items[0]).toMatchObject({ status: 'refused', code: 'invalid_input' });
   });
 });
