@@ -4,7 +4,7 @@ import { useFormat } from '../../i18n/format';
 import { type Preview, subjectOf } from '../approval';
 import { useFactWords } from './words';
 
-export function Figure({ label, children }: { label: string; children: ReactNode }): ReactElement {
+function Figure({ label, children }: { label: string; children: ReactNode }): ReactElement {
   return (
     <div className="flex flex-col justify-between">
       <dt className="text-xs text-muted">{label}</dt>

@@ -1,12 +1,20 @@
 import type { ReactElement } from 'react';
 import type { Schemas } from '../../api/client';
 import { useFormat } from '../../i18n/format';
-import { Figure } from '../facts/figures';
 import { useFactWords } from '../facts/words';
 import { usePlanWords } from './words';
 
 const CENTS = { maximumFractionDigits: 2 } as const;
 const CEILING = { ...CENTS, roundingMode: 'ceil' } as const;
+
+function Figure({ label, children }: { label: string; children: string }): ReactElement {
+  return (
+    <div className="flex items-baseline justify-between gap-3">
+      <dt className="text-muted">{label}</dt>
+      <dd className="font-medium whitespace-nowrap tabular-nums">{children}</dd>
+    </div>
+  );
+}
 
 /** What the whole plan comes to in one currency. */
 export function Net({ net }: { readonly net: Schemas['NetEffect'] }): ReactElement {
@@ -15,10 +23,10 @@ export function Net({ net }: { readonly net: Schemas['NetEffect'] }): ReactEleme
   const format = useFormat();
   const { currency, cuts, rises, perDay, exposure, worstCase } = net;
   return (
-    <div className="grid gap-x-8 gap-y-4 p-4 sm:p-5 @xl:grid-cols-[2fr_3fr]">
+    <div className="grid gap-x-6 gap-y-3 p-4 sm:p-5 @xl:grid-cols-[1fr_19rem]">
       <div>
         <p className="text-muted">{words.net(currency)}</p>
-        <p className="mt-1 text-2xl font-semibold tracking-tight tabular-nums">
+        <p className="mt-1 flex flex-wrap items-baseline gap-x-1.5 text-2xl font-semibold tracking-tight tabular-nums">
           {format.money(perDay, { ...CENTS, signDisplay: 'exceptZero' })}{' '}
           <span className="text-sm font-normal tracking-normal whitespace-nowrap text-muted">
             {facts.periods.daily}
@@ -33,7 +41,7 @@ export function Net({ net }: { readonly net: Schemas['NetEffect'] }): ReactEleme
           </span>
         </p>
       </div>
-      <dl className="grid grid-cols-2 gap-3 self-center @md:grid-cols-3">
+      <dl className="flex flex-col gap-1 self-center">
         <Figure label={words.atStake}>{format.money(exposure, CEILING)}</Figure>
         {worstCase && (
           <>

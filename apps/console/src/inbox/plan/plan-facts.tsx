@@ -61,6 +61,9 @@ export default function PlanFacts({ approval: plan, Facts }: PlanFactsProps): Re
     <div className="@container flex flex-col gap-3">
       {net.length > 0 && (
         <div className={BOX}>
+          {plan.result && plan.result.code !== 'plan_done' && (
+            <p className="bg-sunken/50 px-4 py-2 text-muted sm:px-5">{words.asProposed}</p>
+          )}
           {net.map((each) => (
             <Net key={each.currency} net={each} />
           ))}

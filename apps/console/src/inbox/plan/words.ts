@@ -3,6 +3,7 @@ import { defineWords } from '../../i18n/words';
 export const usePlanWords = defineWords({
   en: {
     net: (currency: string): string => `Daily budgets in ${currency}`,
+    asProposed: 'What the whole plan would have come to',
     cuts: 'Cuts',
     rises: 'Rises',
     atStake: 'At stake per day',
@@ -28,6 +29,7 @@ export const usePlanWords = defineWords({
   },
   ru: {
     net: (currency) => `Дневные бюджеты в ${currency}`,
+    asProposed: 'Каким был бы итог всего плана',
     cuts: 'Снижения',
     rises: 'Повышения',
     atStake: 'Под риском в день',
