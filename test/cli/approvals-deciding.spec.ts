@@ -152,6 +152,19 @@ it('edits one row of bids and drops another', async () => {
   expect(JSON.parse(stdout).args.bids).toEqual([{ groupId: groups[1].id, amount: '1.2' }]);
 });
 
+it('drops a negative keyword by the number on its card, though a row before it was left out', async () => {
+  const { owner, agent } = await world.newTenant();
+  const { target } = await firstCampaign(agent);
+  const phrases = ['jobs', 'jobs!', 'samples'];
+  const { id } = await agent.result('add_negative_keywords', { ...target, phrases });
+
+  const { stdout } = await approvals(owner, 'show', id);
+  const [, row] = /(phrases\.\d) +none -> samples/.exec(stdout)!;
+  await approvals(owner, 'edit', id, '--drop', row, '--version', '1');
+  const { preview } = await owner.ok('GET', `/v1/approvals/${id}`);
+  expect(preview.changes).toMatchObject([{ after: 'jobs' }]);
+});
+
 it('lets a viewer look but not decide', async () => {
   const { owner, id, current } = await proposeBudget();
   const viewer = await owner.invite('viewer');

@@ -23,7 +23,9 @@ async function open(platform: string, search: string) {
     });
   const blockers = async () =>
     [
-      ...new Set((await terms({ show: 'blocked' })).items.map(({ blockedBy }) => blockedBy.text)),
+      ...new Set<string>(
+        (await terms({ show: 'blocked' })).items.map(({ blockedBy }) => blockedBy.text),
+      ),
     ].sort();
   async function approve(approval, status = 'succeeded') {
     await owner.decide('approve', approval);
@@ -131,11 +133,19 @@ describe.each([
 });
 
 it('reads Performance Max, pages through every account, and refuses a display campaign', async () => {
-  const { agent, terms, propose, approve, blockers } = await open('google_ads', 'Performance Max');
+  const { owner, agent, ids, terms, propose, approve, blockers } = await open(
+    'google_ads',
+    'Performance Max',
+  );
   await approve(await propose(['tea jobs'], { matchType: 'exact' }));
   expect(await blockers()).toEqual(['[tea jobs]']);
   const { items } = await terms({ show: 'converting', sort: 'conversions', limit: 1 });
   expect(items).toMatchObject([{ groupIds: [], campaign: { name: 'Performance Max: Shop' } }]);
+
+  await owner.ok('PATCH', `/v1/accounts/${ids.accountId}`, { goalIds: ['2'] });
+  const bySignUps = await terms({ contains: items[0].query });
+  expect(bySignUps.accounts[0].goals).toContain('Newsletter');
+  expect(bySignUps.items).toMatchObject([{ spend: items[0].spend }]);
 
   const page = await agent.result('get_search_terms', { show: 'wasted' });
   expect(JSON.stringify(page).length).toBeLessThan(28_000);

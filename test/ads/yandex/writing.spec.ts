@@ -482,3 +482,21 @@ describe('a write that goes wrong', () => {
     expect(await rig.writes()).toMatchObject([{ operation: 'create_ad', targetId: createdAdId }]);
   });
 });
+
+it('loses no negative keyword that Yandex holds, and takes no missing list for an empty one', async () => {
+  const rig = await startYandex();
+  const { campaignId } = await rig.open('Столы');
+  const add = (...phrases: string[]) => ({ kind: 'negatives', action: 'add', campaignId, phrases });
+  await rig.rehearse(add('для дачи'));
+  await rig.send(add('фото'));
+  expect(await rig.shows(add('для дачи'))).toBeUndefined();
+  await rig.send(add('для дачи'));
+  expect(await rig.shows(add('для дачи'))).toEqual({});
+  const texts = (await rig.client().listNegatives([campaignId])).map(({ text }) => text);
+  expect(texts).toEqual(['!для дачи', '!как сделать', 'реферат', 'фото']);
+
+  const withoutList = result({ Campaigns: [{ Id: Number(campaignId) }] });
+  rig.tap.intercept = ({ body }) => body.includes('"NegativeKeywords"]') && withoutList;
+  expect(await rig.send(add('авито'))).toMatchObject({ outcome: 'retry' });
+  expect(rig.seen('campaigns.update')).toHaveLength(2);
+});

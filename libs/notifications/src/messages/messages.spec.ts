@@ -95,6 +95,19 @@ describe('a card', () => {
     );
   });
 
+  it('lists negative keywords as they are, in Russian too', () => {
+    const subject = { kind: 'campaign', id: '7', name: 'Столы' };
+    const changes = [{ field: 'negative keyword', subject, before: null, after: 'фото' }];
+    const russian = voiceOf('ru', { consoleUrl: '', workspace: 'Acme', hasButtons: true });
+    const asked = approval(changes, { tool: 'add_negative_keywords' });
+    const { lines } = cardOf(
+      { ...asked, preview: { ...asked.preview, subjects: [subject] } },
+      russian,
+    );
+    expect(lines[0]).toEqual(['Добавить минус-фразы']);
+    expect(lines).toContainEqual(['Минус-фраза', ': ', { quoted: 'фото' }]);
+  });
+
   it('says which rule a call breaks', () => {
     const asksBecause = 'url is not a plain address at one of the allowed hosts.';
     const { lines } = cardOf(approval([], { asksBecause }), voice);
