@@ -1,8 +1,13 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { text as textOf } from 'node:stream/consumers';
 import { beforeAll, describe, expect, it } from '@jest/globals';
 import { operationsOf } from '../api/wrong-input.js';
 import { openLive } from '../cluster/live-stream.js';
 import { Http } from '../support/clients.js';
+import { Dials, newDial, pausePoint } from '../support/dials.js';
 import { eventually } from '../support/eventually.js';
+import { useUpstreams } from '../support/upstream.js';
 import { useWorld } from '../support/world.js';
 import {
   type Agency,
@@ -15,7 +20,9 @@ import {
 } from './agency.js';
 import { type Operation, ownRequest, requestsWith, send } from './requests.js';
 
-const world = useWorld({ env: { UNPAID_CALLS_PER_MINUTE: '1000000' } });
+const dials = new Dials();
+const startUpstream = useUpstreams();
+const world = useWorld({ tools: dials.tools, env: { UNPAID_CALLS_PER_MINUTE: '1000000' } });
 
 const codeOf = ({ status, body }) => [status, body.code];
 const idsIn = async (caller: Http, path: string) =>
@@ -59,6 +66,7 @@ describe('a member, a decision token and a key of one client', () => {
       'POST /v1/approvals/{id}/edit': { args: { amount: a.change(8).amount } },
       'POST /v1/approvals/{id}/preview': { args: { amount: a.change(8).amount } },
       'PATCH /v1/dashboards/{id}': { title: 'Renamed' },
+      set_dial: { lane: a.account.id },
       update_dashboard: { title: 'Renamed' },
       create_ad: {
         headlines: ['Fresh tea', 'Small batches', 'Ships today'],
@@ -245,7 +253,79 @@ describe('live updates', () => {
   });
 });
 
+describe("a client's channel", () => {
+  it("hears nothing of a plan whose other clients' items were dropped, until its own item runs", async () => {
+    const { owner, agent, a, b } = await newAgency(world);
+    const heard: string[] = [];
+    const hook = createServer(async (request, response) => {
+      heard.push(await textOf(request));
+      response.end();
+    }).listen(0, '127.0.0.1');
+    await once(hook.unref(), 'listening');
+    await owner.ok('POST', '/v1/channels', {
+      kind: 'webhook',
+      name: 'Alder',
+      url: `http://127.0.0.1:${hook.address().port}`,
+      topics: ['approvals', 'decisions'],
+      clientIds: [a.id],
+    });
+    const plan = await agent.result('propose_plan', {
+      reason: 'Move money from Birch to Alder',
+      items: [a, b].map((client) => ({ tool: 'adjust_budget', args: client.change(1) })),
+    });
+    const { body: edited } = await owner.decide('edit', plan, { args: { drop: [2] } });
+    await owner.decide('approve', edited);
+    await owner.reaches(plan, 'succeeded');
+    const last = await a.propose(2);
+    await eventually(() => expect(heard.join()).toContain(last.id));
+    hook.close();
+    expect(heard.filter((notice) => /Birch/.test(notice) || notice.includes(b.account.id))).toEqual(
+      [],
+    );
+  });
+});
+
 describe('a limit', () => {
+  it.each([
+    ['its approver is limited to another client', 'approver_removed'],
+    ['the account moves to another client', 'key_out_of_reach'],
+  ])('stops a write that a worker already holds, once %s', async (_what, code) => {
+    const { owner, assign, a, b } = await newAgency(world);
+    const key = await owner.newAgent({ clientIds: [a.id] });
+    const { dial, to } = newDial();
+    const approval = await key.result('set_dial', { ...to(110), lane: a.account.id });
+    const rechecking = pausePoint();
+    dials.onPreview.push(rechecking.wait);
+    await a.member.decide('approve', approval);
+    await rechecking.reached;
+    if (code === 'key_out_of_reach') await assign(a.account.id, b.label);
+    else await owner.ok('PATCH', `/v1/members/${a.member.session.memberId}`, { clientIds: [b.id] });
+    rechecking.release();
+    expect((await owner.reaches(approval, 'cancelled')).result.code).toBe(code);
+    expect(dials.sentTo(dial)).toEqual([]);
+  });
+
+  it("leaves out the tenant's own tools, unless an admin gives them to a key", async () => {
+    const { owner, a } = await newAgency(world);
+    const { url } = await startUpstream();
+    const upstream = await owner.ok('POST', '/v1/upstreams', { alias: 'desk', url });
+    await owner.ok('PUT', `/v1/upstreams/${upstream.id}/tools/refund`, { tier: 'write' });
+    const given = await owner.newAgent({ clientIds: [a.id], upstreamIds: [upstream.id] });
+    const refundOf = async (key: Http) =>
+      (await key.ok('GET', '/v1/tools')).items.find(({ name }) => name.endsWith('refund'));
+    expect(await refundOf(a.key)).toBeUndefined();
+
+    const { name, inputSchema } = await refundOf(given);
+    const operation = { name, method: 'POST', path: `/v1/tools/${name}`, body: inputSchema };
+    const approval = await given.result(name, ownRequest(operation, {}).body);
+    expect((await given.result('list_approvals')).items).toMatchObject([{ id: approval.id }]);
+    expect(codeOf(await a.member.decide('approve', approval))).toEqual([404, 'approval_not_found']);
+    const { items } = await a.member.ok('GET', '/v1/activity');
+    expect(items.filter(({ key }) => key.id === given.keyId)).toEqual([]);
+    await owner.decide('approve', approval);
+    await owner.reaches(approval, 'succeeded');
+  });
+
   it('cannot be widened by its member, nor by a change of role or a deleted client', async () => {
     const { owner, a, b } = await newAgency(world);
     const path = `/v1/members/${a.member.session.memberId}`;

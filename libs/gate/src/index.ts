@@ -49,5 +49,5 @@ export { deadlineMsOf } from './reversals/aftermath.rules.js';
 export { aftermathView } from './reversals/aftermath.view.js';
 export { isReversalEvent, type ReversalEvent } from './reversals/reversal.events.js';
 export { feesMicrosOf, isPlan, itemsOf, type PlanItem, planIdOf } from './plans/plan.rules.js';
-export { actorReaches } from './approvals/reach.rules.js';
+export { actorReaches, everLanesOf } from './approvals/reach.rules.js';
 export { itemsOfDraft } from './plans/plan.view.js';

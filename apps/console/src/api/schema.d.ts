@@ -3072,6 +3072,7 @@ export interface components {
                 /** @enum {string} */
                 access: "read" | "write";
                 readonly accountIds?: string[];
+                readonly clientIds?: string[];
                 /** Format: date-time */
                 createdAt: string;
                 /** Format: date-time */
@@ -3082,6 +3083,7 @@ export interface components {
                 readonly platforms?: string[];
             }[];
             members: {
+                readonly clientIds?: string[];
                 email: string | null;
                 id: string;
                 role: string;
@@ -8212,6 +8214,8 @@ export interface operations {
                         keys: {
                             /** @enum {string} */
                             access: "read" | "write";
+                            /** @description The labels of the clients that it is limited to, as the backup had them. */
+                            clients?: string[];
                             /** Format: date-time */
                             createdAt: string;
                             id: string;
@@ -8219,6 +8223,8 @@ export interface operations {
                             name: string;
                         }[];
                         members: {
+                            /** @description The labels of the clients that it is limited to, as the backup had them. */
+                            clients?: string[];
                             email: string | null;
                             id: string;
                             /** @enum {string} */

@@ -51,15 +51,21 @@ export function ReviewForm({
           description={others.length > 0 ? words.membersHint : words.onlyYou}
         >
           {others.length > 0 &&
-            others.map(({ id, role }) => (
-              <Choice key={id} label={nameOf(id)} hint={roles[role].label} {...box(id)} />
+            others.map(({ id, role, clients = [] }) => (
+              <Choice
+                key={id}
+                label={nameOf(id)}
+                hint={[roles[role].label, ...clients].join(' · ')}
+                {...box(id)}
+              />
             ))}
         </Card>
         <Card title={words.keys} description={keys.length > 0 ? words.keysHint : words.noKeys}>
           {keys.length > 0 &&
-            keys.map(({ id, name, access, memberId, createdAt }) => {
+            keys.map(({ id, name, access, memberId, createdAt, clients = [] }) => {
               const facts = [
                 words.access[access],
+                ...clients,
                 nameOf(memberId),
                 words.created(format.dateTime(createdAt)),
               ];

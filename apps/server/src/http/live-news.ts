@@ -14,8 +14,10 @@ import {
   visibleMembers,
 } from '#libs/identity';
 import type { Actor, TenantState } from '#libs/kernel';
+import { channelsSeenBy, type WithChannels } from '#libs/notifications';
+import { watchView, type WithWatch } from '#libs/watch';
 
-export type Followed = RunsTenant & WithDashboards;
+export type Followed = RunsTenant & WithDashboards & WithChannels & WithWatch;
 
 const accountsOf = (state: Followed, actor: Actor): { id: string }[] =>
   accountsInScope({ state, scope: scopeOf(state, actor) });
@@ -35,6 +37,8 @@ const GLIMPSES: Record<string, (state: Followed, actor: Actor) => unknown> = {
     visibleDelegations(state, actor, 'chat'),
   ],
   adAccounts: accountsOf,
+  channels: channelsSeenBy,
+  watch: (state, actor) => watchView(state, actor, 0),
   policy: ({ policy }) => policy,
   approvals: (state, actor) =>
     state.approvals.open.filter((approval) => actorReaches(state, actor, approval)).toObject(),

@@ -12,7 +12,14 @@ export const stateSchema = z
     balance: z.object({ available: moneySchema, reserved: moneySchema }),
     policy: storedPolicySchema,
     frozen: z.boolean(),
-    members: z.array(z.object({ id: z.string(), email: z.string().nullable(), role: z.string() })),
+    members: z.array(
+      z.object({
+        id: z.string(),
+        email: z.string().nullable(),
+        role: z.string(),
+        clientIds: z.array(z.string()).readonly().optional(),
+      }),
+    ),
     keys: z
       .array(
         z.object({
@@ -22,6 +29,7 @@ export const stateSchema = z
           memberId: z.string(),
           platforms: z.array(z.string()).readonly().optional(),
           accountIds: z.array(z.string()).readonly().optional(),
+          clientIds: z.array(z.string()).readonly().optional(),
           createdAt: z.iso.datetime(),
           expiresAt: z.iso.datetime().nullable(),
         }),
@@ -53,7 +61,12 @@ export function stateViewOf(
     balance: balanceOf(ledger),
     policy: policyView(policy),
     frozen: policy.isFrozen,
-    members: [...access.roles].map(([id, role]) => ({ id, email: emails.get(id) ?? null, role })),
+    members: [...access.roles].map(([id, role]) => ({
+      id,
+      email: emails.get(id) ?? null,
+      role,
+      clientIds: access.memberClients.get(id),
+    })),
     keys: [...access.keys.values()]
       .filter(({ expiresAtMs }) => atMs < (expiresAtMs ?? Infinity))
       .sort((left, right) => right.createdAtMs - left.createdAtMs)

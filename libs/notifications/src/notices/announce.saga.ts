@@ -1,6 +1,6 @@
 import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import type { Saga } from '#libs/event-store';
-import { knownApproval, lanesOf, SagaCommand } from '#libs/gate';
+import { everLanesOf, knownApproval, SagaCommand } from '#libs/gate';
 import { type Reach, reachOfClients } from '#libs/identity';
 import { accept, Clock } from '#libs/kernel';
 import { type Caller, Tenants } from '#libs/tenant';
@@ -64,7 +64,7 @@ function stillListening(
   const isDecided = isOvertaken(state, notice);
   // The sender decides who may hear it. Asking now too keeps one client's news out of 29 queues.
   const approval = 'approvalId' in notice && knownApproval(state.approvals, notice.approvalId);
-  const lanes = approval ? lanesOf(approval) : [];
+  const lanes = approval ? everLanesOf(approval) : [];
   return channelIds.filter((id) => {
     const channel = listeners.get(id);
     if (!channel || (isDecided && !isForPrograms(channel.kind))) return false;

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { Database } from '#libs/database';
 import { actorReaches, type GateState } from '#libs/gate';
 import { Endpoint, idSchema } from '#libs/http';
-import { CurrentCaller, Logins, ROLES } from '#libs/identity';
+import { type ClientLimit, clientsWithin, CurrentCaller, Logins, ROLES } from '#libs/identity';
 import { toTimestamp } from '#libs/kernel';
 import { type Caller, Tenants } from '#libs/tenant';
 import { review, type Review } from './restore.rules.js';
@@ -15,6 +15,10 @@ const restoreSchema = z.object({
   unknownApprovals: z.int().describe('How many a person has yet to settle.'),
 });
 
+const limitSchema = z
+  .array(z.string())
+  .optional()
+  .describe('The labels of the clients that it is limited to, as the backup had them.');
 const toReviewSchema = z.object({
   keys: z.array(
     z.object({
@@ -22,10 +26,18 @@ const toReviewSchema = z.object({
       name: z.string(),
       access: z.enum(['read', 'write']),
       memberId: z.string(),
+      clients: limitSchema,
       createdAt: z.iso.datetime(),
     }),
   ),
-  members: z.array(z.object({ id: z.string(), email: z.string().nullable(), role: z.enum(ROLES) })),
+  members: z.array(
+    z.object({
+      id: z.string(),
+      email: z.string().nullable(),
+      role: z.enum(ROLES),
+      clients: limitSchema,
+    }),
+  ),
   hasAllowances: z.boolean(),
 });
 
@@ -70,13 +82,17 @@ export class RestoreController {
     response: toReviewSchema,
   })
   async toReview(@CurrentCaller() { tenantId }: Caller): Promise<z.infer<typeof toReviewSchema>> {
-    const { access, policy } = await this.tenants.read(tenantId);
+    const state = await this.tenants.read(tenantId);
+    const { access, policy } = state;
+    const labelsOf = (limit: ClientLimit): string[] | undefined =>
+      limit && clientsWithin(state, limit).map(({ label }) => label);
     const emails = await new Logins(this.database).emailsByMember(tenantId);
     const keys = [...access.keys.values()].sort((a, b) => a.createdAtMs - b.createdAtMs);
     const members = [...access.roles].map(([id, role]) => ({
       id,
       email: emails.get(id) ?? null,
       role,
+      clients: labelsOf(access.memberClients.get(id)),
     }));
     return {
       keys: keys.map((key) => ({
@@ -84,6 +100,7 @@ export class RestoreController {
         name: key.name,
         access: key.access,
         memberId: key.memberId,
+        clients: labelsOf(key.scope.clientIds),
         createdAt: toTimestamp(key.createdAtMs),
       })),
       members: members.sort((a, b) => (a.email ?? a.id).localeCompare(b.email ?? b.id)),
