@@ -1,4 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
+import type { Proposal } from '#libs/gate';
 import { DAY_MS } from '#libs/kernel';
 import { Replay } from '../../libs/audit/src/verify/replay.js';
 import { Http } from '../support/clients.js';
@@ -26,7 +27,7 @@ async function tenantWith(policy: object, { hasColleague = true } = {}) {
 
 /** The next preview is that of a dial, with these facts laid over it. */
 function nextShows(args: { dial: string; amount: string }, preview: object, rest: object = {}) {
-  const usual = proposeDial(args, '100');
+  const usual = proposeDial(args, '100') as Proposal<never>;
   dials.onPreview.push(async () => ({
     ...usual,
     ...rest,
