@@ -1,4 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
+import { clsx } from 'clsx';
 import { type ReactElement, useId, useState } from 'react';
 import { http, type Schemas } from '../api/client';
 import { useCommonWords } from '../i18n/common-words';
@@ -14,6 +15,8 @@ import { useWords } from './words';
 
 const LABEL_LENGTH = 100;
 const ROWS_AT_FIRST = 100;
+const COLUMNS =
+  'grid grid-cols-2 items-start gap-x-3 gap-y-2 px-4 sm:px-5 md:grid-cols-[3fr_3fr_2fr]';
 
 type Account = Schemas['AdAccount'];
 
@@ -84,10 +87,7 @@ export function AccountsForm({ accounts, onClose }: AccountsFormProps): ReactEle
     const { id, name, platform, currency, monthlyTarget } = account;
     const { target = monthlyTarget?.amount } = drafts[id] ?? {};
     return (
-      <li
-        key={id}
-        className="grid grid-cols-2 items-start gap-x-3 gap-y-2 px-4 py-3 sm:px-5 md:grid-cols-[3fr_3fr_2fr]"
-      >
+      <li key={id} className={clsx(COLUMNS, 'py-3 **:scroll-mb-28')}>
         <div className="min-w-0 max-md:col-span-2">
           <bdi className="font-medium">{name}</bdi>
           <p className="text-xs text-muted">
@@ -97,7 +97,7 @@ export function AccountsForm({ accounts, onClose }: AccountsFormProps): ReactEle
         <TextField
           label={words.clientOf(name)}
           isLabelHidden
-          placeholder={words.client}
+          placeholder={words.noClient}
           list={labelsId}
           autoComplete="off"
           maxLength={LABEL_LENGTH}
@@ -107,7 +107,7 @@ export function AccountsForm({ accounts, onClose }: AccountsFormProps): ReactEle
         <AmountField
           label={words.targetOf(name)}
           isLabelHidden
-          placeholder={words.target}
+          placeholder={words.verdicts.no_target}
           currency={currency}
           defaultValue={target ?? undefined}
           onAmount={(amount, isEmpty) =>
@@ -136,6 +136,15 @@ export function AccountsForm({ accounts, onClose }: AccountsFormProps): ReactEle
           label={words.accountsTitle}
           items={accounts}
           rowsAtFirst={ROWS_AT_FIRST}
+          heading={
+            <div
+              aria-hidden
+              className={clsx(COLUMNS, 'border-b py-2 text-xs font-medium text-muted')}
+            >
+              <span className="md:col-start-2">{words.client}</span>
+              <span>{words.target}</span>
+            </div>
+          }
           textOf={({ id, name, client }) => `${name} ${id} ${client?.label ?? ''}`}
         >
           {rowOf}

@@ -25,6 +25,8 @@ interface LongRowsProps<Item> {
   readonly label: string;
   readonly items: readonly Item[];
   readonly rowsAtFirst?: number;
+  /** Goes between the search and the rows. */
+  readonly heading?: ReactElement;
   /** What a search looks in. */
   readonly textOf: (item: Item) => string;
   readonly children: (item: Item) => ReactElement;
@@ -54,6 +56,7 @@ export function LongRows<Item>(props: LongRowsProps<Item>): ReactElement {
           onKeyDown={(event) => event.key === 'Enter' && event.preventDefault()}
         />
       )}
+      {props.heading}
       <Rows label={label}>{found.slice(0, limit).map(children)}</Rows>
       {found.length > limit && (
         <div className="flex justify-center border-t p-2">

@@ -19,7 +19,7 @@ export function Segments<Value extends string>(props: SegmentsProps<Value>): Rea
       {props.options.map(({ value, label }) => (
         <label
           key={value}
-          className="relative flex min-h-9 flex-auto items-center justify-center gap-1.5 rounded-md border border-transparent px-2.5 text-[0.8125rem] font-medium whitespace-nowrap text-muted has-checked:border-line has-checked:bg-surface has-checked:text-ink has-checked:shadow-card has-focus-visible:outline-2 has-focus-visible:outline-brand sm:min-h-7"
+          className="relative flex min-h-9 flex-auto items-center justify-center gap-1.5 rounded-md border border-transparent px-1.5 text-[0.8125rem] font-medium whitespace-nowrap text-muted has-checked:border-line has-checked:bg-surface has-checked:text-ink has-checked:shadow-card has-focus-visible:outline-2 has-focus-visible:outline-brand sm:min-h-7 sm:px-2.5"
         >
           <input
             type="radio"

@@ -12,6 +12,7 @@ export interface ExportOptions extends DeskOptions {
   readonly to?: string;
   readonly actor?: string;
   readonly tool?: string;
+  readonly client?: string;
   readonly approval?: string;
 }
 
@@ -22,11 +23,19 @@ const TAIL_BYTES = 1_000;
 const BROKE_OFF = 'The export broke off before its end. Try again, or tell the operator.';
 
 async function queryOf(desk: Desk, options: ExportOptions): Promise<string> {
-  const { output, from, to, actor, tool, approval } = options;
+  const { output, from, to, actor, tool, client: clientId, approval } = options;
   const format = options.format ?? (/\.csv$/i.test(output ?? '') ? 'csv' : 'jsonl');
   const approvalId = approval === undefined ? undefined : (await desk.api.find(approval)).id;
   const query = new URLSearchParams();
-  for (const [name, value] of Object.entries({ format, from, to, actor, tool, approvalId })) {
+  for (const [name, value] of Object.entries({
+    format,
+    from,
+    to,
+    actor,
+    tool,
+    clientId,
+    approvalId,
+  })) {
     if (value !== undefined) query.set(name, value);
   }
   return query.toString();

@@ -19,7 +19,7 @@ import { reportCsv } from './report-csv.js';
 import type { ReportFiles } from './report-files.js';
 import {
   accountSummaryView,
-  clientSummaryView,
+  clientTotalView,
   fundsView,
   lineView,
   totalView,
@@ -163,7 +163,7 @@ async function build(
       entries: rankInPools(lines, (line) => clientSortValue(line, args.sort), args.order),
       item: clientLineView,
       total: (pool, currency) =>
-        clientSummaryView(summarize(pool.flatMap((read) => read.lines)), currency),
+        clientTotalView(summarize(pool.flatMap((read) => read.lines)), currency),
     });
   }
   const entries = reads.flatMap(({ account, client, campaigns, lines }) =>

@@ -44,6 +44,11 @@ export const clientSummaryView = (summary: Summary, currency: string): object =>
   wastedSpend: shown(summary.wastedMicros, currency),
 });
 
+export const clientTotalView = (summary: Summary, currency: string): object => ({
+  ...clientSummaryView(summary, currency),
+  ...wasteView(summary, currency),
+});
+
 export const fundsView = (funds: Funds, runway: Runway, currency: string): object => ({
   kind: funds.kind,
   ...(funds.kind !== 'unavailable' && money(funds.micros, currency)),
