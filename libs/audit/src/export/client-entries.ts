@@ -18,7 +18,7 @@ type Accepted = Extract<CallEvent, { type: 'CallAccepted' }>['data'];
  * As in the inbox, an account's history goes with the account.
  */
 export class ClientEntries {
-  private readonly openIds = new Set<Subjects['callId']>();
+  private readonly theirIds = new Set<Subjects['callId']>();
   private readonly reach: Reach;
   private readonly confinedKeyIds = new Set<string>();
 
@@ -33,18 +33,18 @@ export class ClientEntries {
 
   /** It must be shown every event, in order. */
   admits(event: Recorded): boolean {
-    const { openIds } = this;
+    const { theirIds } = this;
     if (event.type === 'KeyCreated') this.noteKey(event.data as { keyId: string; scope: KeyScope });
     const { type, data } = event as Recorded<CallEvent | ApprovalEvent>;
     const { callId, approvalId } = data as Subjects;
-    const opens = (id: string, isTheirs: boolean): boolean => isTheirs && !!openIds.add(id);
+    const opens = (id: string, isTheirs: boolean): boolean => isTheirs && !!theirIds.add(id);
     if (type === 'CallAccepted') return opens(data.callId, this.isTheirCall(data));
-    const endsTheirCall = openIds.delete(callId);
+    const endsTheirCall = theirIds.delete(callId);
     if (type === 'ApprovalRequested') {
       return opens(data.approvalId, reaches(this.reach, lanesOf(data)));
     }
-    if (type === 'ApprovalEnded') return openIds.delete(approvalId);
-    return endsTheirCall || openIds.has(approvalId);
+    // An approval is not forgotten at its end, since its revert or undo comes later.
+    return endsTheirCall || theirIds.has(approvalId);
   }
 
   private noteKey({ keyId, scope }: { keyId: string; scope: KeyScope }): void {
