@@ -1,8 +1,11 @@
 import { describe, expect, it } from '@jest/globals';
-import { DAY_MS, MINUTE_MS, toTimestamp } from '#libs/kernel';
+import { DAY_MS, MINUTE_MS, Refusal, toTimestamp } from '#libs/kernel';
 import { reverseBids } from '../../libs/ads/src/proposals/reverse.js';
 import { untilMsOf } from '../../libs/ads/src/tools/until.rules.js';
-import { verify } from '../audit/history.js';
+import { BEFORE_ANYTHING, replayEvent } from '../../libs/audit/src/history/fold.rules.js';
+import { reversalsAfter } from '../../libs/gate/src/reversals/consequences.rules.js';
+import { keepChange, setBack, startRevert } from '../../libs/gate/src/reversals/revert.rules.js';
+import { History, member, OWNER, proposalOf, verify } from '../audit/history.js';
 import { useReceiver } from '../channels/parties.js';
 import { eventually } from '../support/eventually.js';
 import { firstCampaign, useWorld } from '../support/world.js';
@@ -220,6 +223,19 @@ describe('a temporary change', () => {
     expect(Number(worstCase.month.amount)).toBe(campaign.amount * 30.4);
   });
 
+  it('is reverted as an item of a plan, whose net effect does not count it as a saving', async () => {
+    const t = await newTenant();
+    const { reason, ...args } = { ...t.campaign.budget('10'), until: inMinutes(1) };
+    const items = [{ tool: 'adjust_budget', args }];
+    const plan = await t.agent.result('propose_plan', { items, reason });
+    expect(plan.preview.net).toMatchObject([{ perDay: { amount: '0.00' } }]);
+    const [{ approvalId: id }] = (await t.approve(plan)).items;
+    pass(1);
+    await t.revertIs({ id }, 'reverted');
+    expect(await t.budget()).toBe(t.campaign.amount);
+    expect(await t.verified()).toMatchObject({ revert: 1 });
+  });
+
   it('is not made once its time has passed, nor if it has no way back', async () => {
     const { owner, agent, campaign } = await newTenant();
     const until = inMinutes(1);
@@ -311,6 +327,65 @@ describe('a temporary change', () => {
     await undone.revertIs(changes[1], 'undone');
     const writes = await Promise.all(tenants.map((t) => world.writesTo(t.campaign.id)));
     expect(writes.map(({ length }) => length)).toEqual([1, 2, 1]);
+  });
+});
+
+describe('a revert’s rules', () => {
+  const atMs = Date.UTC(2027, 0, 1, 1);
+
+  /** A temporary change that a person settled, with whatever follows from each event. */
+  function settled(decision = (history: History) => history.grant('t', 'approver')) {
+    const { preview, ...rest } = proposalOf(150);
+    const revert = { at: toTimestamp(atMs), timeZone: 'UTC' };
+    const history = new History().request('t', { ...rest, preview: { ...preview, revert } });
+    decision(history).step('ExecutionUnconfirmed', 't', { isUnknown: true });
+    history.end('t', 'succeeded', OWNER);
+    const now = () => history.events.reduce(replayEvent, BEFORE_ANYTHING);
+    const [change] = now().approvals.justEnded;
+    const append = (events) => events.map(({ type, data }) => (history.add(type, data), data));
+    append(reversalsAfter(now(), history.nowMs));
+    const request = { approvalId: 'r', change, draft: { proposal: proposalOf(100, 150) } };
+    return { history, now, append, start: (ms = atMs) => startRevert(now(), request, ms).events };
+  }
+
+  it('start it at its time and not before, also after a settling', () => {
+    const { start } = settled();
+    expect(start(atMs - 1)).toEqual([]);
+    expect(start()[1].data).toMatchObject({ memberId: 'approver', under: 't' });
+  });
+
+  it.each([
+    ['revert_restored', 'TenantRestored', {}],
+    ['two_above', 'PolicySet', { allowances: [], twoApprovers: [{ currency: 'USD', above: '1' }] }],
+  ])('ask with %s after %s', (code, type, data) => {
+    const { history, start } = settled();
+    history.add(type, data);
+    expect(start()).toMatchObject([{ data: { asksBecauseCode: { code } } }]);
+  });
+
+  it('ask if no approval of the change is on record', () => {
+    expect(settled((history) => history).start()).toHaveLength(1);
+  });
+
+  it('outwait an outage for about a day, and tell once that it is late', () => {
+    const { now, append } = settled();
+    const outage = new Refusal(503, 'platform_unavailable', 'Down.');
+    const tries = [{ retryAtMs: atMs }];
+    while (tries.at(-1).retryAtMs) {
+      tries.push(...append(setBack(now(), 't', outage, tries.at(-1).retryAtMs).events));
+    }
+    const toldAt = tries.flatMap(({ isLate }, at) => (isLate ? tries[at - 1].retryAtMs : []));
+    expect(toldAt).toEqual([atMs + 75_000]);
+    expect(tries.at(-1)).toMatchObject({ outcome: 'failed', message: 'Down.' });
+    expect((tries.at(-2).retryAtMs - atMs) / DAY_MS).toBeCloseTo(1, 1);
+  });
+
+  it('let only an admin keep what two people approved for a time', () => {
+    const both = { memberId: 'approver', coApproverId: 'owner', version: 1 };
+    const { now } = settled((history) => history.step('ApprovalGranted', 't', both));
+    const keep = (actor) => keepChange(now(), actor, now().approvals.justEnded[0]);
+    expect(keep(member('approver')).reply).toMatchObject({ code: 'keeping_needs_admin' });
+    expect(keep(OWNER).events).toMatchObject([{ data: { outcome: 'kept' } }]);
   });
 });
 

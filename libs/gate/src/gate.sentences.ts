@@ -57,6 +57,7 @@ export const GATE_SENTENCES = {
 
   plan_exposure_unknown:
     'Items that put an unknown amount at stake, and are not in the totals: {count}.',
+  plan_cut_temporary: 'Temporary cuts are left out of the net effect, since they will be reverted.',
   plan_net_partial:
     'Items that move no daily budget, such as bids, and are not in the net change: {count}.',
 

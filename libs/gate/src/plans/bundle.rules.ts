@@ -5,7 +5,7 @@ import type { Approval } from '../approvals/approval.rules.js';
 import { say } from '../gate.sentences.js';
 import type { Preview } from '../tools/preview.js';
 import type { Proposal } from '../tools/tool.js';
-import { type Net, netOf } from './net.rules.js';
+import { isTemporaryCut, type Net, netOf } from './net.rules.js';
 import { itemsOf, MAX_ITEMS, PLAN_LANE, type PlanItem, targetsOf } from './plan.rules.js';
 
 const distinct = <Value>(values: readonly Value[]): Value[] => [
@@ -34,6 +34,7 @@ function previewOf(items: readonly PlanItem[]): Preview {
   const warnings = [
     ...(unknown > 0 ? [say('plan_exposure_unknown', { count: unknown })] : []),
     ...(unbudgeted > 0 && net.length > 0 ? [say('plan_net_partial', { count: unbudgeted })] : []),
+    ...(items.some(isTemporaryCut) ? [say('plan_cut_temporary')] : []),
   ];
   const reasons = distinct(previews.flatMap(({ risk }) => risk?.reasons ?? []));
   const isRisky = previews.some(({ risk }) => risk?.level === 'high');

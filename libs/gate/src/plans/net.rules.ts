@@ -29,10 +29,15 @@ const larger = (one: bigint, other: bigint): bigint => (one > other ? one : othe
 const currencyOf = ({ proposal: { preview } }: PlanItem): string | undefined =>
   (preview.exposure ?? preview.worstCase?.day)?.currency;
 
+/** It will be taken back, so it must not seem to pay for a rise that stays. */
+export const isTemporaryCut = ({ proposal }: PlanItem): boolean =>
+  Boolean(proposal.isCut && proposal.preview.revert);
+
 /** One change for each limit, though one item may set it and another switch it on or off. */
 function dailyChanges(items: readonly PlanItem[]): bigint[] {
   const byLimit = new Map<string, [before: bigint, after: bigint]>();
-  for (const limit of items.flatMap(({ footprint }) => footprint?.dailyLimits ?? [])) {
+  const counted = items.filter((item) => !isTemporaryCut(item));
+  for (const limit of counted.flatMap(({ footprint }) => footprint?.dailyLimits ?? [])) {
     const [before, after] = [BigInt(limit.beforeMicros), BigInt(limit.afterMicros)];
     const [otherBefore, otherAfter] = byLimit.get(limit.target) ?? [before, after];
     byLimit.set(limit.target, [

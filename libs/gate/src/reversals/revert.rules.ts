@@ -1,4 +1,4 @@
-import { asMember, lacking, memberMay, reaches, reachOf } from '#libs/identity';
+import { asMember, lacking } from '#libs/identity';
 import {
   accept,
   type Actor,
@@ -12,14 +12,9 @@ import {
   type Sentence,
 } from '#libs/kernel';
 import type { ApprovalEvent } from '../approvals/approval.events.js';
-import {
-  type Approval,
-  approversOf,
-  grantUnder,
-  isWaiting,
-  lanesOf,
-} from '../approvals/approval.rules.js';
+import { type Approval, approversOf, grantUnder, isWaiting } from '../approvals/approval.rules.js';
 import { ended } from '../approvals/ending.rules.js';
+import { actorReaches, mayDecide } from '../approvals/reach.rules.js';
 import { backOffMs } from '../execution/claim.rules.js';
 import { say } from '../gate.sentences.js';
 import type { GateState } from '../gate.state.js';
@@ -60,9 +55,7 @@ function whyAPersonDecides(
   if (change.revision < state.approvals.reverts.restoredAtRevision) return say('revert_restored');
   if (state.policy.isFrozen) return say('revert_frozen');
   const approvers = approversOf(change);
-  const mayStill = (id: string): boolean =>
-    memberMay(state.access, id, 'decide') &&
-    reaches(reachOf(state, { type: 'member', id }), lanesOf(change));
+  const mayStill = (id: string): boolean => mayDecide(state, id, change);
   if (approvers.length === 0 || !approvers.every(mayStill)) return say('revert_approver_gone');
   const needsTwo = approvers.length < 2 ? whyTwo(state.policy, draft) : undefined;
   return needsTwo ?? (owed.wasTried ? say('revert_stopped') : undefined);
@@ -106,7 +99,7 @@ export function setBack(
 /** A person cancels the revert, so that the change stays. */
 export const keepChange = (state: GateState, actor: Actor, change: Approval): Outcome =>
   asMember(state, actor, 'decide', (): Outcome => {
-    if (!reaches(reachOf(state, actor), lanesOf(change))) return refuse(notFound('approval'));
+    if (!actorReaches(state, actor, change)) return refuse(notFound('approval'));
     const owed = state.approvals.reverts.owed.get(change.id);
     if (!owed) return change.revert?.status === 'kept' ? accept() : refuse(NO_REVERT);
     const revert = state.approvals.open.get(owed.revertId ?? '');

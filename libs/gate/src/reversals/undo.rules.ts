@@ -1,7 +1,8 @@
-import { asMember, reaches, reachOf } from '#libs/identity';
+import { asMember } from '#libs/identity';
 import { type Actor, answer, type Decision, notFound, Refusal, refuse } from '#libs/kernel';
 import type { ApprovalEvent } from '../approvals/approval.events.js';
-import { type Approval, lanesOf } from '../approvals/approval.rules.js';
+import type { Approval } from '../approvals/approval.rules.js';
+import { actorReaches } from '../approvals/reach.rules.js';
 import { whyBlocked } from '../approvals/request.rules.js';
 import { say } from '../gate.sentences.js';
 import type { GateState } from '../gate.state.js';
@@ -32,7 +33,7 @@ export const requestUndo = (
 ): Decision<ApprovalEvent, string> =>
   asMember(state, actor, 'decide', (memberId): Decision<ApprovalEvent, string> => {
     const { approvalId, change, draft } = request;
-    if (!reaches(reachOf(state, actor), lanesOf(change))) return refuse(notFound('approval'));
+    if (!actorReaches(state, actor, change)) return refuse(notFound('approval'));
     const twin = openReversalOf(state, change.id);
     if (twin) return answer(twin);
     const blocked = whyBlocked(state, draft.proposal);

@@ -108,6 +108,17 @@ describe('a card', () => {
     expect(lines).toContainEqual(['Минус-фраза', ': ', { quoted: 'фото' }]);
   });
 
+  it.each([
+    ['en', 'Temporary, until: Mar 8, 2027, 09:00 Europe/Moscow = Mar 8, 2027, 06:00 UTC'],
+    ['ru', 'Временно, до: 8 мар. 2027 г., 09:00 Europe/Moscow = 8 мар. 2027 г., 06:00 UTC'],
+  ])('says in %s when a temporary change goes back, and to what', (language, words) => {
+    const temporary = approval(bids(1));
+    temporary.preview.revert = { at: '2027-03-08T06:00:00Z', timeZone: 'Europe/Moscow' };
+    const { lines } = cardOf(temporary, voiceOf(language, voice));
+    const text = lines.map((line) => line.join('').replace(/\s/g, ' '));
+    expect(text[text.indexOf(words) + 1]).toMatch(/^(Then back to|Затем снова): 1 USD$/);
+  });
+
   it('says which rule a call breaks', () => {
     const asksBecause = 'url is not a plain address at one of the allowed hosts.';
     const { lines } = cardOf(approval([], { asksBecause }), voice);

@@ -14,6 +14,7 @@ export const isUndoable = (approval: Approval): boolean =>
   !approval.items &&
   approval.undo?.status !== 'done' &&
   !['pending', 'executing', 'reverted', 'unneeded'].includes(approval.revert?.status ?? '') &&
+  !approval.items &&
   !isUpstreamCall(approval) &&
   !approval.preview.risk.reasons.some(({ code }) => code === 'irreversible');
 
