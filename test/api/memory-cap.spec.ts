@@ -119,7 +119,9 @@ it('refuses the widest and deepest arguments that it does parse, many at once', 
   const replies = lists.flatMap((bids) =>
     Array.from({ length: 4 }, () => post('/v1/tools/adjust_bid', `{"bids":${bids}}`)),
   );
-  for (const reply of replies) expect(await reply).toMatch(refusal(400, 'invalid_input'));
+  for (const reply of replies) {
+    expect(await reply).toMatch(/^HTTP\/1.1 400 .*"bids[.0]*: (has more than 5000|is nested)/s);
+  }
 });
 
 it('holds only so much of unfinished bodies, and serves others meanwhile', async () => {

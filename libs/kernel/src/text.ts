@@ -11,15 +11,21 @@ const INVISIBLES = /[\p{Cf}\p{Default_Ignorable_Code_Point}]/gu;
 const isStorable = (text: string): boolean => text.isWellFormed() && !text.includes('\0');
 
 /** Says where and why a parsed JSON value cannot be stored, if it cannot. */
-export function findUnstorable(value: unknown, path: readonly string[] = []): string | undefined {
+export function findUnstorable(
+  value: unknown,
+  path: readonly string[] = [],
+  maxItems = Infinity,
+): string | undefined {
   const problem = (what: string): string => `${cleanText(path.join('.')) || 'input'}: ${what}`;
   if (typeof value === 'string') {
     return isStorable(value) ? undefined : problem('contains NUL or a lone surrogate');
   }
   if (typeof value !== 'object' || value === null) return undefined;
   if (path.length >= MAX_NESTING) return problem(`is nested more than ${MAX_NESTING} levels deep`);
+  if (Array.isArray(value) && value.length > maxItems)
+    return problem(`has more than ${maxItems} items`);
   for (const [key, item] of Object.entries(value)) {
-    const found = findUnstorable(key, path) ?? findUnstorable(item, [...path, key]);
+    const found = findUnstorable(key, path) ?? findUnstorable(item, [...path, key], maxItems);
     if (found) return found;
   }
   return undefined;

@@ -2,6 +2,8 @@ import type { z } from 'zod';
 import { invalidInput, type Refusal } from './refusal.js';
 import { findUnstorable } from './text.js';
 
+// Over any schema's own limit. Zod reports on every item, even of a list that it finds too long.
+const MAX_LIST_ITEMS = 5_000;
 const MAX_PROBLEMS_SHOWN = 10;
 const MAX_PROBLEM_LENGTH = 300;
 
@@ -19,7 +21,7 @@ export function validate<Output>(
   input: unknown,
   path: readonly string[] = [],
 ): Output | Refusal {
-  const unstorable = findUnstorable(input, path);
+  const unstorable = findUnstorable(input, path, MAX_LIST_ITEMS);
   if (unstorable) return invalidInput(unstorable);
   const parsed = schema.safeParse(input, { error: requiredMessage });
   if (parsed.success) return parsed.data;

@@ -88,7 +88,7 @@ function resultOf(value: object): ToolResult {
 }
 
 function storable(input: unknown): JsonObject | null {
-  if (!isRecord(input) || findUnstorable(input)) return null;
+  if (!isRecord(input) || findUnstorable(input, [], MAX_REFUSED_ARGS_LENGTH)) return null;
   return JSON.stringify(input).length > MAX_REFUSED_ARGS_LENGTH ? null : (input as JsonObject);
 }
 
