@@ -2,7 +2,10 @@ import { randomUUID } from 'node:crypto';
 import type { Stage } from './stage.js';
 
 /** `argumentsOf` generates them for a tool, as plain or as varied as the call itself. */
-type Hint = (stage: Stage, argumentsOf: (tool: string) => Promise<any>) => object | Promise<object>;
+type Hint = (
+  stage: Stage,
+  argumentsOf: (tool: string) => Promise<Record<string, unknown>>,
+) => object | Promise<object>;
 
 const newEmail = () => `${randomUUID()}@example.com`;
 const editedAmount: Hint = async (_stage, argumentsOf) => {

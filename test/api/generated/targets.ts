@@ -19,7 +19,7 @@ export interface Target {
   send(stage: Stage, ids: Record<string, string>, input): Promise<Reply>;
 }
 
-async function request(url: string, method: string, token: unknown, body?: string, cookie = '') {
+async function request(url: string, method: string, token: string, body?: string, cookie = '') {
   const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json', cookie };
   const response = await fetch(url, { method, headers, body });
   const { status } = response;
