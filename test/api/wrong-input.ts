@@ -18,6 +18,8 @@ const isNullable = (schema) => [schema, ...(schema.anyOf ?? [])].flatMap(typesOf
 function wrongValues(schema, isRequired: boolean) {
   const takes = (type: string) => typesOf(schema).includes(type);
   const takesAnyText = takes('string') && !schema.enum && !schema.pattern;
+  // A plan item's arguments are listed as JSON text, and taken as an object too.
+  const takesObject = takes('object') || schema.description?.startsWith('A JSON object');
   return Object.entries({
     'a negative fraction': -1.5,
     'a vast number': 1e300,
@@ -29,7 +31,7 @@ function wrongValues(schema, isRequired: boolean) {
     ...(isRequired && { nothing: undefined }),
     ...(isRequired && !isNullable(schema) && { null: null }),
     ...(!takes('boolean') && { true: true }),
-    ...(!takes('object') && { 'an object': { a: 1 } }),
+    ...(!takesObject && { 'an object': { a: 1 } }),
     ...(!takesAnyText && { text: 'no sense?', 'empty text': '' }),
     ...('minimum' in schema && { 'too little': schema.minimum - 1 }),
     ...('maximum' in schema && { 'too much': schema.maximum + 1 }),

@@ -235,7 +235,7 @@ describe('the verifier', () => {
     log = await world.events(tenantId);
   });
 
-  test.each<[string, (data: (type: string, nth?: number) => any) => unknown]>([
+  test.each([
     ['out of turn', (data) => (data('PlanItemStarted', 1).item = 1)],
     ['out of turn', (data) => (data('PlanItemStarted', 2).item = 4)],
     ['differs from the item', (data) => (data('ApprovalRequested', 2).args.amount = '999')],
