@@ -125,7 +125,7 @@ it('describes the real request and reply of every REST route', async () => {
   const until = new Date(Date.now() + 3_600_000).toISOString();
   const temporary = await agent.result('adjust_budget', { ...campaign.budget('64'), until });
   await decide('approve', temporary, { version: 1 });
-  await owner.reaches(temporary, 'succeeded');
+  await agent.result('get_approval', { approvalId: temporary.id, waitSeconds: 20 });
   await call(owner, 'POST /v1/approvals/{id}/keep', temporary);
   await call(anyone, 'GET /v1/balance', {}, 401);
 
