@@ -18,7 +18,7 @@ const swapped = (shown: Shown): Shown => ({ ...shown, before: shown.after, after
 
 export function reverseBudget({ plan, changes }: DoneWrite): Reversal {
   const { campaignId, groupId, period } = plan.change as BudgetChange;
-  const { amount, currency } = changes[0]?.before as Money;
+  const { amount, currency } = (changes[0] as Shown).before as Money;
   return {
     tool: 'adjust_budget',
     args: { accountId: plan.accountId, campaignId, groupId, amount, currency, period },

@@ -115,7 +115,7 @@ describe('a card', () => {
     const temporary = approval(bids(1));
     temporary.preview.revert = { at: '2027-03-08T06:00:00Z', timeZone: 'Europe/Moscow' };
     const { lines } = cardOf(temporary, voiceOf(language, voice));
-    const text = lines.map((line) => line.join('').replace(/\s/g, ' '));
+    const text = lines.map((line) => (line as string[]).join('').replace(/\s/g, ' '));
     expect(text[text.indexOf(words) + 1]).toMatch(/^(Then back to|Затем снова): 1 USD$/);
   });
 
