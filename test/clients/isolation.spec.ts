@@ -257,9 +257,8 @@ describe("a client's channel", () => {
   it("hears nothing of a plan whose other clients' items were dropped, until its own item runs", async () => {
     const { owner, agent, a, b } = await newAgency(world);
     const heard: string[] = [];
-    const hook = createServer(async (request, response) => {
-      heard.push(await textOf(request));
-      response.end();
+    const hook = createServer((request, response) => {
+      void textOf(request).then((notice) => response.end(() => heard.push(notice)));
     }).listen(0, '127.0.0.1');
     await once(hook.unref(), 'listening');
     await owner.ok('POST', '/v1/channels', {

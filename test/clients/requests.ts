@@ -48,7 +48,7 @@ export function ownRequest({ path, parameters = [], body }: Operation, known: Va
 }
 
 function* bodiesWith(schema, body, value: string): Iterable<unknown> {
-  for (const [name, property] of Object.entries<any>(schema.properties ?? {})) {
+  for (const [name, property] of Object.entries(schema.properties ?? {})) {
     const [shape] = property.anyOf ?? [property];
     if (NAMES_SOMETHING.test(name)) {
       yield { ...body, [name]: shape.type === 'array' ? [value] : value };
@@ -77,7 +77,7 @@ export function* requestsWith(
 
 export async function send(caller: Http, { method, path }: Operation, request: Request) {
   const filled = path.replaceAll(/\{(\w+)\}/g, (_, name) =>
-    encodeURIComponent(`${request.path[name]}`),
+    encodeURIComponent(String(request.path[name])),
   );
   const query = new URLSearchParams(request.query as Record<string, string>).toString();
   const { status, body } = await caller.send(

@@ -70,13 +70,15 @@ export class MembersController {
     const { roles, secondFactors } = state.access;
     const visible = visibleMembers(state, actor);
     const emails = await new Logins(this.database).emailsByMember(tenantId);
-    const members = [...roles.filter((_, id) => visible.has(id))].map(([id, role]) => ({
-      id,
-      email: emails.get(id) ?? null,
-      role,
-      clientIds: visible.get(id) ?? null,
-      hasSecondFactor: secondFactors.has(id),
-    }));
+    const members = [...roles]
+      .filter(([id]) => visible.has(id))
+      .map(([id, role]) => ({
+        id,
+        email: emails.get(id) ?? null,
+        role,
+        clientIds: visible.get(id) ?? null,
+        hasSecondFactor: secondFactors.has(id),
+      }));
     members.sort((a, b) => (a.email ?? a.id).localeCompare(b.email ?? b.id));
     return pageOf(members, page);
   }
