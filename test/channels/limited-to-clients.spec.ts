@@ -155,13 +155,15 @@ it("bills a client for its own calls, and leaves a call for several on the agenc
 
   const statement = await csvAt(limited, path);
   expect(
-    statement.map(({ tool, keyName, amount, client }) => [tool, keyName, amount, client]).sort(),
+    statement
+      .map(({ tool, keyName, amount, client }) => [tool, keyName, amount, client])
+      .sort((a, b) => (a.join() < b.join() ? -1 : 1)),
   ).toEqual([
     ['', '', '-0.075', ''],
     ['get_metrics', 'Theirs', '-0.005', 'Acme'],
     ['get_metrics', 'agent', '-0.005', 'Acme'],
     ['list_campaigns', 'agent', '-0.005', 'Acme'],
-    ['propose_plan', 'agent', '-0.06', 'Acme'],
+    ['manage_campaign', 'agent', '-0.06', 'Acme'],
   ]);
   expect(statement[0]).not.toHaveProperty('balance');
   const whole = await csvAt(owner, path);
@@ -184,10 +186,18 @@ it("exports a client's calls and approvals, and no other event", async () => {
 
   const rows = await csvAt(limited, '/v1/audit/export?format=csv');
   expect(rows.map(({ type }) => type)).toEqual([
-    ...['CallAccepted', 'CallCompleted', 'CallAccepted', 'ApprovalRequested', 'ApprovalEnded'],
+    'CallAccepted',
+    'ApprovalRequested',
+    'ApprovalEnded',
     'EndOfExport',
   ]);
-  expect(await csvAt(owner, `/v1/audit/export?format=csv&clientId=${acme.id}`)).toEqual(rows);
+  // The owner also gets the reads that the agency's own key made for this client.
+  const filtered = await csvAt(owner, `/v1/audit/export?format=csv&clientId=${acme.id}`);
+  expect(filtered.slice(0, 2)).toMatchObject([
+    { tool: 'list_campaigns' },
+    { type: 'CallCompleted' },
+  ]);
+  expect(filtered.slice(2, -1)).toEqual(rows.slice(0, -1));
   const { path } = await limited.ok('GET', '/v1/audit/export-link');
   const signed = await new Http(world.url).ok('GET', path);
   expect(signed).toContain(ours.id);

@@ -258,7 +258,7 @@ describe('by client', () => {
     expect(
       parse(files[0], { columns: true, bom: true })
         .map(({ client }) => client)
-        .sort(),
+        .sort((a, b) => (a < b ? -1 : 1)),
     ).toEqual(['', "'=Dark", 'Acme', 'Acme', 'Acme', 'Acme', 'Half', 'Half']);
   });
 

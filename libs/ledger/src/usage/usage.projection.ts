@@ -41,7 +41,7 @@ async function findPayers(
     const id = posting?.reservationId;
     if (id === undefined) continue;
     if (posting?.kind === 'reserve') {
-      const { keyId, tool, clientId = '' } = event.data as Payer;
+      const { keyId, tool, clientId = '' } = event.data as Omit<Payer, 'clientId'> & Partial<Payer>;
       const fee = { id, keyId, tool, clientId };
       payers.set(id, fee);
       open.set(id, fee);
