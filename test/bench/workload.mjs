@@ -1,5 +1,6 @@
 // What every side serves and is asked to do.
-export const TOOL_COUNT = 29;
+// The peers build their tools for each request, so this stays put when the product gains one.
+export const TOOL_COUNT = 20;
 export const READ_TOOL = 'noop_read';
 export const WRITE_TOOL = 'noop_write';
 export const MCP_CONNECTIONS = 64;

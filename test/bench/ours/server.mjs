@@ -5,9 +5,9 @@ import { optionsFromParent, serveParent } from '../child.mjs';
 import { WRITE_TOOL } from '../workload.mjs';
 import { noopTools } from './tools.mjs';
 
-const { env, fillerCount } = optionsFromParent();
+const { env } = optionsFromParent();
 const server = await startServer(loadConfig(env), {
-  tools: noopTools(fillerCount),
+  tools: noopTools(),
   executionWhitelist: [WRITE_TOOL],
 });
 

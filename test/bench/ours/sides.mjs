@@ -52,27 +52,16 @@ export async function startOurs(testbed, workload, connections, profileDir, sett
   const name = `ours_${workload}`;
   const env = settings ?? (await settingsFor(testbed, name));
 
-  async function start(fillerCount, execArgv) {
-    const server = await testbed.start(name, SERVER, { env, fillerCount }, execArgv);
+  async function start(execArgv) {
+    const server = await testbed.start(name, SERVER, { env }, execArgv);
     const http = httpClient(server.url, connections);
     testbed.defer(http.close);
     const tenant = await signUp(http);
     const { items } = await http.get('/v1/tools', await tenant.createKey('tool-count'));
-    return { server, http, tenant, toolCount: items.length };
+    ok(items.length >= TOOL_COUNT, `Our server lists only ${items.length} tools.`);
+    return { server, http, tenant };
   }
 
-  // A first start shows how many tools the product has of its own.
-  const probe = await start(0);
-  await probe.http.close();
-  await probe.server.stop();
-
-  const fillerCount = Math.max(0, TOOL_COUNT - probe.toolCount);
-  const ours = await start(fillerCount, profileOptions(profileDir, workload));
-  ok(ours.toolCount >= TOOL_COUNT, `Our server lists only ${ours.toolCount} tools.`);
-  if (ours.toolCount > TOOL_COUNT) {
-    console.error(
-      `Our server lists ${ours.toolCount} tools, more than the peers: raise TOOL_COUNT.`,
-    );
-  }
-  return { ...ours, startAnother: () => start(fillerCount) };
+  const ours = await start(profileOptions(profileDir, workload));
+  return { ...ours, startAnother: () => start() };
 }

@@ -1,17 +1,17 @@
 // Tools that do nothing, so that only the gate is measured.
 import { z } from 'zod';
-import { fillerToolNames, READ_TOOL, WRITE_TOOL } from '../workload.mjs';
+import { READ_TOOL, WRITE_TOOL } from '../workload.mjs';
 
 const described = (name) => ({ name, title: name, description: 'Does nothing.' });
 
-const readTool = (name) => ({
-  ...described(name),
+const readTool = {
+  ...described(READ_TOOL),
   tier: 'read',
   access: 'read',
   price: 'read',
   input: z.strictObject({ subject: z.string() }),
   run: (args) => Promise.resolve(args),
-});
+};
 
 const writeTool = {
   ...described(WRITE_TOOL),
@@ -52,7 +52,4 @@ function proposalFor(target) {
   };
 }
 
-export const noopTools = (fillerCount) => [
-  writeTool,
-  ...[READ_TOOL, ...fillerToolNames(fillerCount)].map(readTool),
-];
+export const noopTools = () => [writeTool, readTool];

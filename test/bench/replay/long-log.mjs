@@ -14,7 +14,7 @@ const EVENTS_PER_WRITE = 6;
 /** A running server with one tenant, whose log grows through the public API. */
 export async function startLongLog(testbed) {
   const env = await settingsFor(testbed, 'replay');
-  const server = await testbed.start('replay', SERVER, { env, fillerCount: 0 });
+  const server = await testbed.start('replay', SERVER, { env });
   const http = httpClient(server.url, MCP_CONNECTIONS);
   testbed.defer(http.close);
   const tenant = await signUp(http);

@@ -15,7 +15,7 @@ export async function measureMemory(testbed, log) {
   const execArgv = ['--import', `${PEAK_MEMORY}?to=${encodeURIComponent(peakFile)}`];
 
   // A node of its own: the one that wrote the log has a peak from writing it, which would hide this.
-  const options = { env: log.env, fillerCount: 0 };
+  const options = { env: log.env };
   const server = await testbed.start('replay-export', SERVER, options, execArgv);
   const { email, password } = log.tenant.login;
   const signIn = ['--url', server.url, '--email', email];
