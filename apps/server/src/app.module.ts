@@ -24,6 +24,7 @@ import { WatchModule } from '#libs/watch';
 import type { Config } from './config.js';
 import type { Secrets } from './data-folder.js';
 import { secretBoxOf } from './encryption-keys.js';
+import { CatalogController } from './http/catalog.controller.js';
 import { HealthController } from './http/health.controller.js';
 import { LiveController } from './http/live.controller.js';
 import { VERSION } from './version.js';
@@ -76,7 +77,7 @@ interface AppParts extends Extensions {
     AuditModule,
     NotificationsModule,
   ],
-  controllers: [HealthController, LiveController],
+  controllers: [CatalogController, HealthController, LiveController],
 })
 export class AppModule {
   static register(parts: AppParts): DynamicModule {
@@ -97,8 +98,7 @@ export class AppModule {
     });
     const notificationsOptions: NotificationsOptions = {
       publicUrl,
-      telegramUrl: config.TELEGRAM_BASE_URL,
-      slackUrl: config.SLACK_BASE_URL,
+      settings: config,
       isWorker: config.ROLE !== 'api',
     };
     const credit = new StartingCredit(config.BILLING_CURRENCY, toMicros(config.STARTING_CREDIT));

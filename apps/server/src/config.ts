@@ -77,7 +77,6 @@ const ownSettingsSchema = z.object({
   SEND_TIMEOUT_MS: wholeNumber(100, 120_000).default(15_000),
   ...mailSettings,
   ...outboundSettings,
-  ...notificationSettings,
   SANDBOX_URL: httpUrlSchema.optional(),
   LOG_LEVEL: z
     .string()
@@ -89,7 +88,7 @@ const ownSettingsSchema = z.object({
 export type Config = Readonly<z.infer<typeof ownSettingsSchema>>;
 
 const settingsSchema = z
-  .object({ ...adSettings, ...ownSettingsSchema.shape })
+  .object({ ...adSettings, ...notificationSettings, ...ownSettingsSchema.shape })
   .superRefine(requireSharedSettings)
   .superRefine(requireSender)
   .superRefine(requireBothStripeKeys)

@@ -41,7 +41,8 @@ export {
 } from './analytics/sums.rules.js';
 export type { AdAccount } from './port/account.js';
 export type { MetricsRow } from './port/metrics.js';
-export { titleOf } from './registry.js';
+export { platformOfferSchema } from './port/offer.js';
+export { PLATFORM_OFFERS, titleOf } from './registry.js';
 export type { AccountOpener } from './tools/open-campaign.js';
 export { accountInScope, accountsInScope } from './tools/scope.rules.js';
 export { accountsOf } from './connections/connections.slice.js';

@@ -1,5 +1,6 @@
 export * from './csv.js';
 export * from './decision.js';
+export * from './form.js';
 export * from './json.js';
 export * from './money.js';
 export * from './page.js';

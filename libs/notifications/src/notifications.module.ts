@@ -1,4 +1,4 @@
-import { Module } from '@nestjs/common';
+import { Module, type Provider } from '@nestjs/common';
 import { GateModule } from '#libs/gate';
 import { Adapters } from './channels/adapters.js';
 import { ChannelRows } from './channels/channel-rows.js';
@@ -14,21 +14,23 @@ import { Deliveries } from './delivery/deliveries.js';
 import { Rounds } from './delivery/rounds.js';
 import { Sender } from './delivery/sender.js';
 import { TestMessages } from './delivery/test-messages.js';
-import { EmailAdapter } from './email/email.adapter.js';
 import { AnnounceHandler } from './notices/announce.saga.js';
-import { RedisStreamAdapter } from './redis-stream/redis-stream.adapter.js';
-import { SlackAdapter } from './slack/slack.adapter.js';
-import { SlackController } from './slack/slack.controller.js';
-import { BotApi } from './telegram/bot-api.js';
-import { TelegramUpdates } from './telegram/telegram-updates.js';
-import { TelegramAdapter } from './telegram/telegram.adapter.js';
-import { TelegramController } from './telegram/telegram.controller.js';
-import { TelegramPoller } from './telegram/telegram.poller.js';
-import { WebhookAdapter } from './webhook/webhook.adapter.js';
+import { CHANNELS } from './registry.js';
+
+const adapters: Provider = {
+  provide: Adapters,
+  inject: CHANNELS.map(({ adapter }) => adapter),
+  useFactory: (...running) =>
+    new Adapters(new Map(CHANNELS.map(({ kind }, at) => [kind, running[at]]))),
+};
 
 @Module({
   imports: [GateModule],
-  controllers: [ChannelsController, ChatLinksController, TelegramController, SlackController],
+  controllers: [
+    ChannelsController,
+    ChatLinksController,
+    ...CHANNELS.flatMap(({ controllers = [] }) => controllers),
+  ],
   providers: [
     Channels,
     ChannelRows,
@@ -42,15 +44,8 @@ import { WebhookAdapter } from './webhook/webhook.adapter.js';
     Cards,
     ChatLinks,
     ChatDesk,
-    Adapters,
-    EmailAdapter,
-    WebhookAdapter,
-    RedisStreamAdapter,
-    SlackAdapter,
-    TelegramAdapter,
-    BotApi,
-    TelegramUpdates,
-    TelegramPoller,
+    adapters,
+    ...CHANNELS.flatMap(({ adapter, providers = [] }) => [adapter, ...providers]),
   ],
 })
 export class NotificationsModule {}

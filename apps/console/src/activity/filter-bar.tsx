@@ -7,6 +7,7 @@ import { Button } from '../ui/button';
 import { SelectField, TextField } from '../ui/field';
 import { Segments } from '../ui/segments';
 import type { Filters, SetFilters } from './filters';
+import { useToolLabels } from './tool-labels';
 import { useWords } from './words';
 
 const TYPING_PAUSE_MS = 250;
@@ -66,6 +67,7 @@ function SearchBox({ filters: { search }, setFilters }: Props): ReactElement {
 }
 
 function MoreFilters({ filters, setFilters }: Props): ReactElement {
+  const toolLabels = useToolLabels();
   const words = useWords();
   const keys = api.useQuery('get', '/v1/keys', { params: { query: { limit: 1000 } } }).data?.items;
   const bind = (name: keyof Filters): Binding => ({
@@ -103,7 +105,7 @@ function MoreFilters({ filters, setFilters }: Props): ReactElement {
       </SelectField>
       <SelectField label={words.tool} className="max-md:col-span-2" {...bind('tool')}>
         {any}
-        {Object.entries({ ...(tool && { [tool]: tool }), ...words.tools }).map(([name, label]) => (
+        {Object.entries({ ...(tool && { [tool]: tool }), ...toolLabels }).map(([name, label]) => (
           <option key={name} value={name}>
             {label}
           </option>

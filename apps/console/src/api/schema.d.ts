@@ -949,6 +949,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/catalog": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * The tools, ad platforms and kinds of channel that this server has built in
+         * @description Access: `view`. A member limited to clients gets only theirs.
+         */
+        get: operations["CatalogController_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/channels": {
         parameters: {
             query?: never;
@@ -2854,18 +2874,27 @@ export interface components {
             /** @description Why the last try failed, until one succeeds. */
             error: string | null;
             id: string;
-            /** @enum {string} */
-            kind: "telegram" | "slack" | "email" | "webhook" | "redis";
+            kind: string;
             /** @enum {string} */
             language: "en" | "ru";
             name: string;
             paused: boolean;
             queued: number;
+            /** @enum {string} */
+            readers: "chat" | "people" | "programs";
             /** @description For a Slack app's buttons and slash command. */
             requestUrl?: string;
             /** @description Where it leads, without anything secret. */
             target: string;
             topics: ("approvals" | "reminders" | "decisions" | "problems" | "balance" | "connections" | "policy")[];
+        };
+        ChannelOffer: {
+            fields: components["schemas"]["FormField"][];
+            hint: components["schemas"]["Wording"];
+            kind: string;
+            /** @enum {string} */
+            readers: "chat" | "people" | "programs";
+            title: components["schemas"]["Wording"];
         };
         Client: {
             id: string;
@@ -2986,6 +3015,12 @@ export interface components {
             status: "queued" | "sent" | "merged" | "skipped" | "failed";
             /** @enum {string} */
             type: "approval.requested" | "approval.second_needed" | "approval.reminder" | "approval.edited" | "approval.approved" | "approval.rejected" | "approval.succeeded" | "approval.expired" | "approval.cancelled" | "approval.failed" | "approval.stale" | "approval.unknown" | "approval.partly_applied" | "approval.kept" | "approval.revert_late" | "approval.not_reverted" | "watch.spike" | "watch.low_funds" | "watch.unchecked" | "balance.low" | "connection.needs_renewal" | "policy.loosened" | "workspace.restored" | "channel.test" | "card.updated";
+        };
+        FormField: {
+            hint?: components["schemas"]["Wording"];
+            label: components["schemas"]["Wording"];
+            name: string;
+            placeholder?: string;
         };
         /** @description An OAuth client. */
         KeyClient: {
@@ -3131,6 +3166,18 @@ export interface components {
              */
             status: "waiting" | "executing" | "unknown" | "succeeded" | "failed" | "stale" | "rejected" | "expired" | "cancelled" | "skipped" | "dropped";
             tool: string;
+        };
+        PlatformOffer: {
+            hasGoals: boolean;
+            hasSandbox: boolean;
+            id: string;
+            /** @description An optional list among pasted credentials. */
+            listField?: components["schemas"]["FormField"];
+            /** @description What a person must get from the platform first. */
+            needs: components["schemas"]["Wording"];
+            title: components["schemas"]["Wording"];
+            /** @description The easiest first. */
+            ways: ("ownConsent" | "refreshToken" | "accessToken" | "keys")[];
         };
         PolicyReplay: {
             /** @description Agents' writes that waited for a person. */
@@ -3740,6 +3787,10 @@ export interface components {
                 /** Format: date-time */
                 since: string;
             }[];
+        };
+        Wording: {
+            en: string;
+            ru: string;
         };
     };
     responses: never;
@@ -5312,6 +5363,57 @@ export interface operations {
             };
         };
     };
+    CatalogController_list: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        channels: components["schemas"]["ChannelOffer"][];
+                        platforms: components["schemas"]["PlatformOffer"][];
+                        tools: {
+                            /**
+                             * @description What a key needs to call it.
+                             * @enum {string}
+                             */
+                            access: "read" | "write";
+                            /** @description An edit may not change these. */
+                            readonly fixedArgs?: string[];
+                            /** @description Of a write. */
+                            inputSchema?: {
+                                [key: string]: unknown;
+                            };
+                            name: string;
+                            /** @description Its price class. */
+                            price: string;
+                            /** @enum {string} */
+                            tier: "read" | "write";
+                            title: string;
+                        }[];
+                    };
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     ChannelsController_list: {
         parameters: {
             query?: never;
@@ -5594,7 +5696,7 @@ export interface operations {
                         command: string;
                         /** Format: date-time */
                         expiresAt: string;
-                        /** @description Opens Telegram with the command ready. */
+                        /** @description Opens the chat with the command ready. */
                         url?: string;
                     };
                 };

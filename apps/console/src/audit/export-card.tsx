@@ -3,6 +3,7 @@ import { Download } from 'lucide-react';
 import { type ChangeEvent, type ReactElement, useId, useState } from 'react';
 import { useStepWords } from '../activity/step-words';
 import { SERVER_URL } from '../api/address';
+import { useCatalog } from '../api/catalog';
 import { http } from '../api/client';
 import { saveFrom } from '../api/download';
 import { useAll } from '../api/lists';
@@ -17,15 +18,6 @@ import { useWords } from './words';
 
 const FORMATS = ['jsonl', 'csv'] as const;
 const NO_FILTER = { from: '', to: '', actor: '', tool: '', approval: '', clientId: '' };
-const WRITE_TOOLS = [
-  'add_negative_keywords',
-  'adjust_bid',
-  'adjust_budget',
-  'create_ad',
-  'manage_campaign',
-  'propose_plan',
-  'remove_negative_keywords',
-];
 const UUID = /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/i;
 
 type Format = (typeof FORMATS)[number];
@@ -80,6 +72,7 @@ function ActorField(props: Bound & Labelled): ReactElement {
 export function ExportCard(): ReactElement {
   const words = useWords();
   const toolsId = useId();
+  const writes = useCatalog().data?.tools.filter(({ tier }) => tier === 'write');
   const [format, setFormat] = useState<Format>('jsonl');
   const [filter, setFilter] = useState(NO_FILTER);
   const [isApprovalWrong, setApprovalWrong] = useState(false);
@@ -137,8 +130,8 @@ export function ExportCard(): ReactElement {
           </div>
         </div>
         <datalist id={toolsId}>
-          {WRITE_TOOLS.map((tool) => (
-            <option key={tool}>{tool}</option>
+          {writes?.map(({ name }) => (
+            <option key={name}>{name}</option>
           ))}
         </datalist>
         {format === 'jsonl' && Object.values(filter).some(Boolean) && (

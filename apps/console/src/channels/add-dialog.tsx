@@ -1,4 +1,5 @@
 import { type ReactElement, useState } from 'react';
+import { useCatalog } from '../api/catalog';
 import { api } from '../api/client';
 import { type Limit, LimitField } from '../clients/limit-field';
 import { useLanguage } from '../i18n/language';
@@ -6,7 +7,8 @@ import { Copyable } from '../ui/copyable';
 import { Dialog } from '../ui/dialog';
 import { DoneDialog } from '../ui/done-dialog';
 import { FormDialog } from '../ui/form-dialog';
-import { ICONS, type Kind } from './channel';
+import { Loaded } from '../ui/states';
+import { iconOf, type Offer } from './channel';
 import { DestinationFields } from './destination-fields';
 import { PreferenceFields, preferencesIn } from './preferences';
 import { useSetupWords } from './setup-words';
@@ -19,29 +21,36 @@ interface Closable {
 function KindDialog({
   onChoose,
   onClose,
-}: Closable & { onChoose: (kind: Kind) => void }): ReactElement {
+}: Closable & { onChoose: (offer: Offer) => void }): ReactElement {
   const words = useWords();
-  const setup = useSetupWords();
+  const language = useLanguage();
+  const catalog = useCatalog();
   return (
     <Dialog title={words.add} onClose={onClose}>
       <div className="flex flex-col gap-2">
-        {(Object.keys(ICONS) as Kind[]).map((kind) => {
-          const Icon = ICONS[kind];
-          return (
-            <button
-              key={kind}
-              type="button"
-              className="flex items-center gap-3 rounded-lg border border-line-strong px-3 py-2.5 text-left transition-colors hover:bg-sunken"
-              onClick={() => onChoose(kind)}
-            >
-              <Icon className="size-4 shrink-0 text-muted" />
-              <span className="min-w-0">
-                <span className="block font-medium">{words.kinds[kind]}</span>
-                <span className="block text-[0.8125rem] text-muted">{setup.kindHints[kind]}</span>
-              </span>
-            </button>
-          );
-        })}
+        <Loaded query={catalog}>
+          {({ channels }) =>
+            channels.map((offer) => {
+              const Icon = iconOf(offer.kind);
+              return (
+                <button
+                  key={offer.kind}
+                  type="button"
+                  className="flex items-center gap-3 rounded-lg border border-line-strong px-3 py-2.5 text-left transition-colors hover:bg-sunken"
+                  onClick={() => onChoose(offer)}
+                >
+                  <Icon className="size-4 shrink-0 text-muted" />
+                  <span className="min-w-0">
+                    <span className="block font-medium">{offer.title[language]}</span>
+                    <span className="block text-[0.8125rem] text-muted">
+                      {offer.hint[language]}
+                    </span>
+                  </span>
+                </button>
+              );
+            })
+          }
+        </Loaded>
       </div>
     </Dialog>
   );
@@ -66,7 +75,7 @@ export function AddDialog({ onClose }: Closable): ReactElement {
   const words = useWords();
   const setup = useSetupWords();
   const language = useLanguage();
-  const [kind, setKind] = useState<Kind>();
+  const [offer, setOffer] = useState<Offer>();
   const [clientIds, setClientIds] = useState<Limit>(null);
   const add = api.useMutation('post', '/v1/channels', {
     onSuccess: ({ secret, channel }) => !secret && !channel.requestUrl && onClose(),
@@ -92,7 +101,8 @@ export function AddDialog({ onClose }: Closable): ReactElement {
       />
     );
   }
-  if (!kind) return <KindDialog onChoose={setKind} onClose={onClose} />;
+  if (!offer) return <KindDialog onChoose={setOffer} onClose={onClose} />;
+  const { kind, readers } = offer;
 
   function submit(_text: unknown, form: FormData): void {
     const memberIds = kind === 'email' ? form.getAll('memberIds') : undefined;
@@ -108,15 +118,15 @@ export function AddDialog({ onClose }: Closable): ReactElement {
   return (
     <FormDialog
       isWide
-      title={words.kinds[kind]}
-      description={setup.kindHints[kind]}
+      title={offer.title[language]}
+      description={offer.hint[language]}
       submitLabel={words.add}
       mutation={add}
       onSubmit={submit}
       onClose={onClose}
     >
-      <DestinationFields kind={kind} />
-      <PreferenceFields kind={kind} name={words.kinds[kind]} language={language} />
+      <DestinationFields {...offer} />
+      <PreferenceFields readers={readers} name={offer.title[language]} language={language} />
       <LimitField of="channel" value={clientIds} onChange={setClientIds} />
     </FormDialog>
   );

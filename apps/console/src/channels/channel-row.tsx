@@ -1,11 +1,13 @@
 import { type ReactElement, useState } from 'react';
+import { useCatalog } from '../api/catalog';
 import { api } from '../api/client';
 import { useCan, useIsLimited } from '../api/me';
 import { useLimitText } from '../clients/limit-field';
+import { useLanguage } from '../i18n/language';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { Notice, ProblemNotice } from '../ui/notice';
-import { type Channel, ICONS, pathOf, useEmailOf } from './channel';
+import { type Channel, iconOf, pathOf, useEmailOf } from './channel';
 import { useDetail } from './detail';
 import { LogDialog } from './log-dialog';
 import { SettingsDialog } from './settings-dialog';
@@ -21,7 +23,9 @@ export function ChannelRow({ channel }: { readonly channel: Channel }): ReactEle
   const { kind, name, target, topics, paused, error, queued } = channel;
   const limit = useLimitText()(channel.clientIds);
   const isLimited = useIsLimited();
-  const Icon = ICONS[kind];
+  const Icon = iconOf(kind);
+  const language = useLanguage();
+  const offer = useCatalog().data?.channels.find((each) => each.kind === kind);
   const where =
     kind === 'email'
       ? target
@@ -45,7 +49,7 @@ export function ChannelRow({ channel }: { readonly channel: Channel }): ReactEle
               {queued > 0 && error && <Badge>{words.waiting(queued)}</Badge>}
             </div>
             <p className="text-[0.8125rem] text-muted">
-              {words.kinds[kind]} · <bdi>{where}</bdi>
+              {offer?.title[language] ?? kind} · <bdi>{where}</bdi>
               {limit && (
                 <>
                   {' '}

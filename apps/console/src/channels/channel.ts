@@ -1,9 +1,9 @@
-import { Database, Hash, type LucideIcon, Mail, Send, Webhook } from 'lucide-react';
+import { BellRing, Database, Hash, type LucideIcon, Mail, Send, Webhook } from 'lucide-react';
 import type { Schemas } from '../api/client';
 import { useAll } from '../api/lists';
 
 export type Channel = Schemas['Channel'];
-export type Kind = Channel['kind'];
+export type Offer = Schemas['ChannelOffer'];
 export type Topic = Channel['topics'][number];
 
 export interface ChannelDialogProps {
@@ -11,7 +11,7 @@ export interface ChannelDialogProps {
   readonly onClose: () => void;
 }
 
-export const ICONS: Record<Kind, LucideIcon> = {
+const ICONS: Record<string, LucideIcon> = {
   telegram: Send,
   slack: Hash,
   email: Mail,
@@ -19,8 +19,7 @@ export const ICONS: Record<Kind, LucideIcon> = {
   redis: Database,
 };
 
-export const isChat = (kind: Kind): boolean => kind === 'telegram' || kind === 'slack';
-export const isForPeople = (kind: Kind): boolean => isChat(kind) || kind === 'email';
+export const iconOf = (kind: string): LucideIcon => ICONS[kind] ?? BellRing;
 
 export const pathOf = ({ id }: { id: string }): { params: { path: { id: string } } } => ({
   params: { path: { id } },

@@ -7,7 +7,6 @@ import { Card, Page } from '../ui/page';
 import { Rows } from '../ui/rows';
 import { Empty, Loaded } from '../ui/states';
 import { AddDialog } from './add-dialog';
-import { isChat } from './channel';
 import { ChannelRow } from './channel-row';
 import { ChatAccounts } from './chat-accounts';
 import { DecisionTokens } from './decision-tokens';
@@ -19,7 +18,7 @@ export default function ChannelsPage(): ReactElement {
   const channels = api.useQuery('get', '/v1/channels', {}, { refetchInterval: 5_000 });
   const [isAdding, setAdding] = useState(false);
   const mayDecide = useCan('decide');
-  const chats = channels.data?.items.filter(({ kind }) => isChat(kind)) ?? [];
+  const chats = channels.data?.items.filter(({ readers }) => readers === 'chat') ?? [];
   return (
     <Page
       title={words.title}

@@ -1,12 +1,13 @@
-import { type ReactElement, useState } from 'react';
+import { type ReactElement, type ReactNode, useState } from 'react';
 import { api } from '../api/client';
 import { useAll } from '../api/lists';
 import { useMe } from '../api/me';
+import { useLanguage } from '../i18n/language';
 import { Button } from '../ui/button';
 import { Choice, SelectField, TextField } from '../ui/field';
 import { Notice, ProblemNotice } from '../ui/notice';
 import { Loaded } from '../ui/states';
-import type { Kind } from './channel';
+import type { Offer } from './channel';
 import { useSetupWords } from './setup-words';
 
 const EXACT = { autoComplete: 'off', spellCheck: false, required: true };
@@ -59,34 +60,6 @@ function TelegramFields(): ReactElement {
   );
 }
 
-function SlackFields(): ReactElement {
-  const words = useSetupWords();
-  return (
-    <>
-      <TextField
-        {...EXACT}
-        label={words.botToken}
-        hint={words.slackTokenHint}
-        name="botToken"
-        placeholder="xoxb-…"
-      />
-      <TextField
-        {...EXACT}
-        label="Signing Secret"
-        hint={words.signingSecretHint}
-        name="signingSecret"
-      />
-      <TextField
-        {...EXACT}
-        label={words.slackChannel}
-        hint={words.slackChannelHint}
-        name="chatId"
-        placeholder="C0123456789"
-      />
-    </>
-  );
-}
-
 function EmailFields(): ReactElement {
   const words = useSetupWords();
   const { memberId } = useMe();
@@ -112,19 +85,18 @@ function EmailFields(): ReactElement {
   );
 }
 
-export function DestinationFields({ kind }: { readonly kind: Kind }): ReactElement {
-  const words = useSetupWords();
+export function DestinationFields({ kind, fields }: Offer): ReactNode {
+  const language = useLanguage();
   if (kind === 'telegram') return <TelegramFields />;
-  if (kind === 'slack') return <SlackFields />;
   if (kind === 'email') return <EmailFields />;
-  const placeholder = kind === 'webhook' ? 'https://' : 'rediss://user:password@host:6379/0';
-  return (
+  return fields.map(({ name, label, hint, placeholder }) => (
     <TextField
       {...EXACT}
-      label="URL"
-      hint={words.urlHints[kind]}
-      name="url"
+      key={name}
+      name={name}
+      label={label[language]}
+      hint={hint?.[language]}
       placeholder={placeholder}
     />
-  );
+  ));
 }

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { Choice, SelectField, TextField } from '../ui/field';
-import { type Channel, isForPeople, type Topic } from './channel';
+import type { Channel, Topic } from './channel';
 import { useWords } from './words';
 
 type Preferences = Pick<Channel, 'name' | 'language' | 'topics'>;
@@ -13,15 +13,16 @@ export const preferencesIn = (form: FormData): Preferences => ({
 
 /** Without `topics`, all are ticked but decisions for people, who read them off the card. */
 export function PreferenceFields(
-  props: Pick<Channel, 'kind' | 'name' | 'language'> & { readonly topics?: readonly Topic[] },
+  props: Pick<Channel, 'readers' | 'name' | 'language'> & { readonly topics?: readonly Topic[] },
 ): ReactElement {
   const words = useWords();
-  const { kind, name, language, topics } = props;
+  const { name, language, topics } = props;
+  const isForPeople = props.readers !== 'programs';
   return (
     <>
       <div className="flex flex-wrap gap-4 *:flex-1 *:basis-36">
         <TextField label={words.name} name="name" defaultValue={name} maxLength={100} required />
-        {isForPeople(kind) && (
+        {isForPeople && (
           <SelectField label={words.language} name="language" defaultValue={language}>
             <option value="en">English</option>
             <option value="ru">Русский</option>
@@ -38,9 +39,7 @@ export function PreferenceFields(
               value={topic}
               label={words.topics[topic]}
               hint={words.topicHints[topic]}
-              defaultChecked={
-                topics?.includes(topic) ?? (topic !== 'decisions' || !isForPeople(kind))
-              }
+              defaultChecked={topics?.includes(topic) ?? (topic !== 'decisions' || !isForPeople)}
             />
           ))}
         </div>

@@ -1,6 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { clsx } from 'clsx';
 import { type ReactElement, useId, useState } from 'react';
+import { usePlatformTitle } from '../api/catalog';
 import { http, type Schemas } from '../api/client';
 import { useCommonWords } from '../i18n/common-words';
 import { AmountField } from '../ui/amount-field';
@@ -62,6 +63,7 @@ interface AccountsFormProps {
 export function AccountsForm({ accounts, onClose }: AccountsFormProps): ReactElement {
   const words = useWords();
   const common = useCommonWords();
+  const titleOf = usePlatformTitle();
   const labelsId = useId();
   const [drafts, setDrafts] = useState<Record<string, Draft>>({});
   const changes = accounts.flatMap((account) => changeOf(account, drafts[account.id]));
@@ -91,7 +93,7 @@ export function AccountsForm({ accounts, onClose }: AccountsFormProps): ReactEle
         <div className="min-w-0 max-md:col-span-2">
           <bdi className="font-medium">{name}</bdi>
           <p className="text-xs text-muted">
-            {common.platform(platform)} · {id.slice(platform.length + 1)} · {currency}
+            {titleOf(platform)} · {id.slice(platform.length + 1)} · {currency}
           </p>
         </div>
         <TextField

@@ -1,8 +1,8 @@
 import { Pencil } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
+import { usePlatformTitle } from '../api/catalog';
 import type { Schemas } from '../api/client';
 import { useCan } from '../api/me';
-import { useCommonWords } from '../i18n/common-words';
 import { useServerText } from '../server-text';
 import { Button } from '../ui/button';
 import { ClientDialog } from './client-dialog';
@@ -27,14 +27,14 @@ function AccountLine(props: {
   paces?: readonly PaceRow[];
 }): ReactElement {
   const { id, name, platform, monthlyTarget } = props.account;
-  const common = useCommonWords();
+  const titleOf = usePlatformTitle();
   const say = useServerText();
   const row = props.paces?.find(({ accounts }) => accounts.some((each) => each.id === id));
   const own = row?.accounts.find((each) => each.id === id);
   const differs = monthlyTarget && own && own.pace.verdict !== row?.pace.verdict;
   return (
     <li>
-      <bdi>{name}</bdi> · {common.platform(platform)} {differs && <Verdict pace={own.pace} />}
+      <bdi>{name}</bdi> · {titleOf(platform)} {differs && <Verdict pace={own.pace} />}
       {own?.problem && (
         <p className="text-warning">{say(own.problem.message, { code: own.problem.code })}</p>
       )}

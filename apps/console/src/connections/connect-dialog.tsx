@@ -1,6 +1,6 @@
 import { type ReactElement, useState } from 'react';
+import { useCatalog, usePlatformTitle } from '../api/catalog';
 import { api } from '../api/client';
-import { useCommonWords } from '../i18n/common-words';
 import { Button } from '../ui/button';
 import { Dialog } from '../ui/dialog';
 import { Actions } from '../ui/form';
@@ -9,7 +9,7 @@ import { Loaded } from '../ui/states';
 import { ConnectForm } from './connect-form';
 import { useWords } from './connect-words';
 import { type Connected, ConnectedAccounts } from './connected';
-import { type Platform, PLATFORMS } from './ways';
+import type { Platform } from './ways';
 
 interface ConnectDialogProps {
   /** The connection to make again. */
@@ -19,14 +19,18 @@ interface ConnectDialogProps {
 
 export function ConnectDialog({ renewing, onClose }: ConnectDialogProps): ReactElement {
   const words = useWords();
-  const common = useCommonWords();
+  const titleOf = usePlatformTitle();
   const options = api.useQuery('get', '/v1/connections/options');
-  const [platform, setPlatform] = useState(renewing?.platform ?? 'google_ads');
+  const catalog = useCatalog();
+  const platforms = catalog.data?.platforms ?? [];
+  const [chosen, setPlatform] = useState<string | undefined>(renewing?.platform);
+  const platform = chosen ?? platforms[0]?.id ?? '';
+  const offer = platforms.find(({ id }) => id === platform);
   const [connected, setConnected] = useState<Connected>();
 
   return (
     <Dialog
-      title={renewing ? words.renewTitle(common.platform(platform)) : words.title}
+      title={renewing ? words.renewTitle(titleOf(platform)) : words.title}
       description={renewing && words.renewal}
       isWide
       onClose={onClose}
@@ -35,7 +39,7 @@ export function ConnectDialog({ renewing, onClose }: ConnectDialogProps): ReactE
         <Segments
           label={words.platform}
           value={platform}
-          options={PLATFORMS.map((value) => ({ value, label: common.platform(value) }))}
+          options={platforms.map(({ id }) => ({ value: id, label: titleOf(id) }))}
           onChange={setPlatform}
         />
       )}
@@ -50,17 +54,21 @@ export function ConnectDialog({ renewing, onClose }: ConnectDialogProps): ReactE
         </>
       ) : (
         <Loaded query={options}>
-          {(offered) => (
-            <ConnectForm
-              // One platform's secrets must never be sent to another.
-              key={platform}
-              platform={platform}
-              offered={offered}
-              firstWay={renewing?.sandbox ? 'sandbox' : undefined}
-              onConnected={setConnected}
-              onCancel={onClose}
-            />
-          )}
+          {(offered) =>
+            !offer ? (
+              <Loaded query={catalog}>{() => null}</Loaded>
+            ) : (
+              <ConnectForm
+                // One platform's secrets must never be sent to another.
+                key={platform}
+                offer={offer}
+                offered={offered}
+                firstWay={renewing?.sandbox ? 'sandbox' : undefined}
+                onConnected={setConnected}
+                onCancel={onClose}
+              />
+            )
+          }
         </Loaded>
       )}
     </Dialog>

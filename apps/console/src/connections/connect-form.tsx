@@ -1,7 +1,8 @@
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
-import { api, type Got, publicApi } from '../api/client';
+import { api, type Got, publicApi, type Schemas } from '../api/client';
 import { useCommonWords } from '../i18n/common-words';
+import { useLanguage } from '../i18n/language';
 import { Button } from '../ui/button';
 import { Choices } from '../ui/choices';
 import { Copyable } from '../ui/copyable';
@@ -41,7 +42,7 @@ function RedirectAddress({ platform }: { readonly platform: Platform }): ReactNo
 }
 
 interface ConnectFormProps {
-  readonly platform: Platform;
+  readonly offer: Schemas['PlatformOffer'];
   readonly offered: Got<'/v1/connections/options'>;
   readonly firstWay?: Way;
   readonly onConnected: (connected: Connected) => void;
@@ -49,11 +50,14 @@ interface ConnectFormProps {
 }
 
 export function ConnectForm(props: ConnectFormProps): ReactElement {
-  const { platform, offered } = props;
+  const { offer, offered } = props;
+  const { listField } = offer;
+  const platform = offer.id as Platform;
+  const language = useLanguage();
   const words = useWords();
   const common = useCommonWords();
   const [here] = useLocation();
-  const ways = waysTo(platform, offered);
+  const ways = waysTo(offer, offered);
   const [way, setWay] = useState(props.firstWay ?? ways[0] ?? 'sandbox');
   const connect = api.useMutation('post', '/v1/connections', { onSuccess: props.onConnected });
   const consent = api.useMutation('post', '/v1/connections/consent', {
@@ -70,8 +74,10 @@ export function ConnectForm(props: ConnectFormProps): ReactElement {
       return consent.mutate({ body: { platform, client: way === 'consent' ? undefined : own } });
     }
     const typed = Object.fromEntries(secrets.map((name) => [name, text(name)]));
-    const logins = text('logins').match(/[^\s,;]+/g) ?? undefined;
-    connect.mutate({ body: { platform, credentials: { ...typed, logins } } });
+    const listed = listField && {
+      [listField.name]: text(listField.name).match(/[^\s,;]+/g) ?? undefined,
+    };
+    connect.mutate({ body: { platform, credentials: { ...typed, ...listed } } });
   }
 
   return (
@@ -90,14 +96,18 @@ export function ConnectForm(props: ConnectFormProps): ReactElement {
       {secrets.length > 0 && (
         <>
           <p className="text-muted">
-            {words.needs[platform]} {words.encrypted}
+            {offer.needs[language]} {words.encrypted}
           </p>
           {isByConsent && <RedirectAddress platform={platform} />}
           {secrets.map((name) => (
             <SecretField key={name} name={name} />
           ))}
-          {platform === 'yandex_direct' && !isByConsent && (
-            <TextField label={words.logins} hint={words.loginsHint} name="logins" />
+          {listField && !isByConsent && (
+            <TextField
+              label={listField.label[language]}
+              hint={listField.hint?.[language]}
+              name={listField.name}
+            />
           )}
         </>
       )}
@@ -105,7 +115,7 @@ export function ConnectForm(props: ConnectFormProps): ReactElement {
       <Actions>
         <Button onClick={props.onCancel}>{common.cancel}</Button>
         <Button type="submit" look="primary" isBusy={mutation.isPending}>
-          {isByConsent ? words.goTo(common.platform(platform)) : words.connect}
+          {isByConsent ? words.goTo(offer.title[language]) : words.connect}
         </Button>
       </Actions>
     </Form>

@@ -18,21 +18,12 @@ export const useWords = defineWords({
       keys: { label: 'Paste API keys', hint: 'The pair from the ad account’s settings.' },
       sandbox: { label: 'Use the sandbox', hint: 'Made-up campaigns. No ad money is spent.' },
     },
-    needs: {
-      google_ads: 'You need a web OAuth client in a Cloud project with Google Ads API access.',
-      yandex_direct:
-        'You need a Yandex ID app with the right direct:api, and API access approved in Yandex Direct.',
-      vk_ads:
-        'Ask for API access in the VK Ads settings. Only apps that VK has approved can use sign-in.',
-    },
     secrets: {
       clientId: 'Client ID',
       clientSecret: 'Client secret',
       refreshToken: 'Refresh token',
       accessToken: 'Access token',
     },
-    logins: 'Logins that you represent (optional)',
-    loginsHint: 'Yandex does not list these. Separate them with commas or spaces.',
     redirect: 'Register this redirect address in the app',
     encrypted: 'Secrets are stored encrypted, and no agent ever sees them.',
     demo: 'A demo takes sandbox accounts only.',
@@ -60,21 +51,12 @@ export const useWords = defineWords({
       keys: { label: 'Вставить ключи API', hint: 'Пара из настроек рекламного кабинета.' },
       sandbox: { label: 'Песочница', hint: 'Вымышленные кампании. Деньги на рекламу не тратятся.' },
     },
-    needs: {
-      google_ads: 'Нужен веб-клиент OAuth в проекте Google Cloud с доступом к Google Ads API.',
-      yandex_direct:
-        'Нужны приложение в Яндекс ID с правом direct:api и одобренная заявка на доступ к API Директа.',
-      vk_ads:
-        'Запросите доступ к API в настройках VK Рекламы. Вход доступен только приложениям, которые одобрил VK.',
-    },
     secrets: {
       clientId: 'Client ID',
       clientSecret: 'Client secret',
       refreshToken: 'Refresh-токен',
       accessToken: 'Токен доступа',
     },
-    logins: 'Логины, где вы представитель (необязательно)',
-    loginsHint: 'Яндекс их не перечисляет. Разделяйте запятыми или пробелами.',
     redirect: 'Укажите в приложении этот адрес перенаправления',
     encrypted: 'Секреты хранятся зашифрованными, и агенты их не видят.',
     demo: 'В демо доступна только песочница.',

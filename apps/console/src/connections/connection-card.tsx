@@ -1,8 +1,8 @@
 import { type ReactElement, useState } from 'react';
+import { usePlatforms, usePlatformTitle } from '../api/catalog';
 import { api, type Schemas } from '../api/client';
 import { type ItemOf, useAll } from '../api/lists';
 import { useCan } from '../api/me';
-import { useCommonWords } from '../i18n/common-words';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { ConfirmDialog } from '../ui/dialog';
@@ -18,7 +18,8 @@ type Connection = ItemOf<'/v1/connections'>;
 function AccountRow({ account }: { readonly account: Schemas['AdAccount'] }): ReactElement {
   const words = useWords();
   const [isChoosing, setChoosing] = useState(false);
-  const canChooseGoals = useCan('manage_connections') && account.platform !== 'vk_ads';
+  const hasGoals = usePlatforms().find((platform) => platform.id === account.platform)?.hasGoals;
+  const canChooseGoals = useCan('manage_connections') && hasGoals;
   const { id, name, currency, timeZone, status, goalIds } = account;
   return (
     <Row
@@ -42,11 +43,11 @@ function AccountRow({ account }: { readonly account: Schemas['AdAccount'] }): Re
 function DisconnectDialog(props: { connection: Connection; onClose: () => void }): ReactElement {
   const { id, platform, sandbox, accounts } = props.connection;
   const words = useWords();
-  const common = useCommonWords();
+  const titleOf = usePlatformTitle();
   const remove = api.useMutation('delete', '/v1/connections/{id}', { onSuccess: props.onClose });
   return (
     <ConfirmDialog
-      title={words.disconnectTitle(common.platform(platform))}
+      title={words.disconnectTitle(titleOf(platform))}
       description={words.disconnectEffect(accounts.length)}
       confirmLabel={words.disconnect}
       isDangerous
@@ -69,7 +70,7 @@ export function ConnectionCard({ connection, onRenew }: ConnectionCardProps): Re
   const members = useAll('/v1/members').data;
   const isOrphaned = authorisedBy && members?.every(({ id }) => id !== authorisedBy);
   const words = useWords();
-  const title = useCommonWords().platform(platform);
+  const title = usePlatformTitle()(platform);
   const canManage = useCan('manage_connections');
   const [isDisconnecting, setDisconnecting] = useState(false);
   const isRefused = status === 'reconnect_needed';

@@ -1,8 +1,8 @@
 import { type ReactElement, useEffect, useState } from 'react';
 import { Redirect, useLocation, useParams } from 'wouter';
+import { usePlatformTitle } from '../api/catalog';
 import { api, type Schemas } from '../api/client';
 import { useMemberId } from '../api/session';
-import { useCommonWords } from '../i18n/common-words';
 import { defineWords } from '../i18n/words';
 import { Doorway } from '../shell/doorway';
 import { SignInPage } from '../sign-in/sign-in-page';
@@ -34,7 +34,7 @@ const useWords = defineWords({
 function Finish(): ReactElement {
   const words = useWords();
   const { platform } = useParams<{ platform: Schemas['AdAccount']['platform'] }>();
-  const title = useCommonWords().platform(platform);
+  const title = usePlatformTitle()(platform);
   const [path, navigate] = useLocation();
   const [answer] = useState(() => Object.fromEntries(new URLSearchParams(location.search)));
   const { mutate, data, error } = api.useMutation('post', '/v1/connections/consent/finish', {

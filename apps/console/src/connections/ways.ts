@@ -17,17 +17,12 @@ export const SECRETS = {
 
 export type Way = keyof typeof SECRETS;
 
-/** The easiest first. VK Ads opens consent only to apps that it has approved. */
-const OWN_WAYS: Record<Platform, readonly Way[]> = {
-  google_ads: ['ownConsent', 'refreshToken'],
-  yandex_direct: ['ownConsent', 'refreshToken', 'accessToken'],
-  vk_ads: ['keys', 'ownConsent'],
-};
-
-export const PLATFORMS = Object.keys(OWN_WAYS) as Platform[];
-
-export function waysTo(platform: Platform, offered: Got<'/v1/connections/options'>): Way[] {
-  if (!offered.allowsRealAccounts) return ['sandbox'];
-  const operators: Way[] = offered.platformsWithClient.includes(platform) ? ['consent'] : [];
-  return [...operators, ...OWN_WAYS[platform], 'sandbox'];
+export function waysTo(
+  { id, ways, hasSandbox }: Schemas['PlatformOffer'],
+  offered: Got<'/v1/connections/options'>,
+): Way[] {
+  const sandbox: Way[] = hasSandbox ? ['sandbox'] : [];
+  if (!offered.allowsRealAccounts) return sandbox;
+  const operators: Way[] = offered.platformsWithClient.includes(id as Platform) ? ['consent'] : [];
+  return [...operators, ...Array.from(ways), ...sandbox];
 }

@@ -1,6 +1,6 @@
 import { Check, LoaderCircle, TriangleAlert, Users, X } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { useCommonWords } from '../i18n/common-words';
+import { usePlatformTitle } from '../api/catalog';
 import { useFormat } from '../i18n/format';
 import { Badge } from '../ui/badge';
 import { Choice } from '../ui/field';
@@ -27,7 +27,7 @@ export function CampaignRow(props: RowProps): ReactElement {
   const { campaign, outcome, isOffered, isChosen, onChoose } = props;
   const { name, platform, accountName, budget, canPause } = campaign;
   const words = usePauseWords();
-  const common = useCommonWords();
+  const titleOf = usePlatformTitle();
   const format = useFormat();
   const spend =
     budget && `${format.money(budget)} ${words.periods[budget.period]}`.replaceAll(' ', '\u00a0');
@@ -37,7 +37,7 @@ export function CampaignRow(props: RowProps): ReactElement {
       <div className="flex items-center gap-3">
         <Choice
           label={name}
-          hint={[common.platform(platform), accountName, spend].filter(Boolean).join(' · ')}
+          hint={[titleOf(platform), accountName, spend].filter(Boolean).join(' · ')}
           className="min-w-0 flex-1"
           disabled={!isOffered}
           checked={isOffered && isChosen}

@@ -1,7 +1,7 @@
 import { CirclePause } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
+import { usePlatformTitle } from '../api/catalog';
 import { api, NOT_LIVE, PAGED } from '../api/client';
-import { useCommonWords } from '../i18n/common-words';
 import { useServerText } from '../server-text';
 import { Button } from '../ui/button';
 import { Dialog } from '../ui/dialog';
@@ -17,7 +17,7 @@ const FEW_ENOUGH_TO_SCAN = 8;
 
 function Chooser({ campaigns }: { readonly campaigns: readonly Campaign[] }): ReactElement {
   const words = usePauseWords();
-  const common = useCommonWords();
+  const titleOf = usePlatformTitle();
   const { outcomes, isSending, error, pause } = usePauses();
   const [search, setSearch] = useState('');
   const [ticked, setTicked] = useState<Record<string, boolean>>({});
@@ -30,7 +30,7 @@ function Chooser({ campaigns }: { readonly campaigns: readonly Campaign[] }): Re
 
   const sought = search.toLowerCase().split(/\s+/);
   const shown = campaigns.filter(({ name, accountName, platform }) => {
-    const text = `${name} ${accountName} ${common.platform(platform)}`.toLowerCase();
+    const text = `${name} ${accountName} ${titleOf(platform)}`.toLowerCase();
     return sought.every((word) => text.includes(word));
   });
   const offered = shown.filter(isOffered);

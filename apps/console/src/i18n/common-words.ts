@@ -1,16 +1,5 @@
 import { defineWords } from './words';
 
-const PLATFORMS_EN: Record<string, string> = {
-  google_ads: 'Google Ads',
-  yandex_direct: 'Yandex Direct',
-  vk_ads: 'VK Ads',
-};
-const PLATFORMS_RU: Record<string, string> = {
-  google_ads: 'Google Реклама',
-  yandex_direct: 'Яндекс Директ',
-  vk_ads: 'VK Реклама',
-};
-
 export const useCommonWords = defineWords({
   en: {
     cancel: 'Cancel',
@@ -24,7 +13,6 @@ export const useCommonWords = defineWords({
     retry: 'Try again',
     showMore: 'Show more',
     couldNotLoad: 'This could not be loaded',
-    platform: (id: string): string => PLATFORMS_EN[id] ?? id,
   },
   ru: {
     cancel: 'Отмена',
@@ -38,6 +26,5 @@ export const useCommonWords = defineWords({
     retry: 'Повторить',
     showMore: 'Показать ещё',
     couldNotLoad: 'Не удалось загрузить',
-    platform: (id) => PLATFORMS_RU[id] ?? id,
   },
 });

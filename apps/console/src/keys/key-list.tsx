@@ -1,11 +1,11 @@
 import { type ComponentType, type ReactElement, useState } from 'react';
+import { usePlatformTitle } from '../api/catalog';
 import { type ItemOf, useAll } from '../api/lists';
 import { useCan, useMe } from '../api/me';
 import { useFeeCurrency } from '../balance/fee-currency';
 import { destinationOf } from '../apps/destination';
 import { useWords as useClientWords } from '../apps/words';
 import { useLimitText } from '../clients/limit-field';
-import { useCommonWords } from '../i18n/common-words';
 import { useFormat } from '../i18n/format';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
@@ -30,7 +30,7 @@ export function KeyList({ label, keys }: { label: string; keys: Key[] }): ReactE
     useAll('/v1/oauth/grants').data?.map((each) => [each.keyId, each.renewedAt]),
   );
   const words = useWords();
-  const common = useCommonWords();
+  const titleOf = usePlatformTitle();
   const format = useFormat();
   const limitText = useLimitText();
   const me = useMe();
@@ -47,7 +47,7 @@ export function KeyList({ label, keys }: { label: string; keys: Key[] }): ReactE
     const names = Array.from(accountIds ?? [], (id) => accountNames.get(id) ?? id);
     return [
       limitText(clientIds),
-      Array.from(platforms ?? [], common.platform).join(', '),
+      Array.from(platforms ?? [], titleOf).join(', '),
       names.length > ACCOUNTS_NAMED ? words.accounts(names.length) : names.join(', '),
     ];
   }

@@ -1,11 +1,10 @@
 import type { ReactElement } from 'react';
+import { usePlatforms, usePlatformTitle } from '../api/catalog';
 import { useAll } from '../api/lists';
 import { useIsLimited } from '../api/me';
 import { useClients } from '../clients/clients';
 import { ClientTicks } from '../clients/limit-field';
-import { PLATFORMS } from '../connections/ways';
 import { useWords as useConnectionWords } from '../connections/words';
-import { useCommonWords } from '../i18n/common-words';
 import { Choice } from '../ui/field';
 import { Segments } from '../ui/segments';
 import { Loaded } from '../ui/states';
@@ -77,7 +76,8 @@ function AccountTicks({ scope, onChange }: ScopeProps): ReactElement {
 
 export function ScopeField(props: ScopeProps & { readonly error?: string }): ReactElement {
   const words = useWords();
-  const common = useCommonWords();
+  const platforms = usePlatforms();
+  const titleOf = usePlatformTitle();
   const { reach } = props.scope;
   const hasClients = useClients().length > 0;
   const isLimited = useIsLimited();
@@ -95,7 +95,7 @@ export function ScopeField(props: ScopeProps & { readonly error?: string }): Rea
         {isLimited && reach === 'all' ? words.ownClients : words.reachHints[reach]}
       </p>
       {reach === 'platforms' &&
-        PLATFORMS.map((id) => <Tick key={id} {...props} id={id} label={common.platform(id)} />)}
+        platforms.map(({ id }) => <Tick key={id} {...props} id={id} label={titleOf(id)} />)}
       {reach === 'clients' && (
         <ClientTicks
           chosen={props.scope.ids}

@@ -1,4 +1,5 @@
 import { type ReactElement, useState } from 'react';
+import { usePlatformTitle } from '../api/catalog';
 import { api } from '../api/client';
 import { type ItemOf, useAll } from '../api/lists';
 import { useMe } from '../api/me';
@@ -63,7 +64,7 @@ export function RoleDialog({ member, onClose }: MemberDialogProps): ReactElement
 
 export function RemoveDialog({ member, onClose }: MemberDialogProps): ReactElement {
   const words = useWords();
-  const common = useCommonWords();
+  const titleOf = usePlatformTitle();
   const theirs = useAll('/v1/connections').data?.filter((each) => each.authorisedBy === member.id);
   const remove = api.useMutation('delete', '/v1/members/{id}', { onSuccess: onClose });
   return (
@@ -81,7 +82,7 @@ export function RemoveDialog({ member, onClose }: MemberDialogProps): ReactEleme
           <ul className="mb-1 list-disc pl-4">
             {theirs.map(({ id, platform, accounts }) => (
               <li key={id}>
-                {common.platform(platform)}: <bdi>{accounts[0]?.name}</bdi>
+                {titleOf(platform)}: <bdi>{accounts[0]?.name}</bdi>
                 {accounts.length > 1 && words.andMore(accounts.length - 1)}
               </li>
             ))}

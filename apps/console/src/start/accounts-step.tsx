@@ -4,15 +4,17 @@ import { type ReactElement, useState } from 'react';
 import { http } from '../api/client';
 import { useCan } from '../api/me';
 import { ConnectDialog } from '../connections/connect-dialog';
-import { PLATFORMS } from '../connections/ways';
+import type { Platform } from '../connections/ways';
 import { Button } from '../ui/button';
 import { ProblemNotice } from '../ui/notice';
 import { Step } from './step';
 import { useWords } from './words';
 
 async function addEverySandbox(): Promise<void> {
-  for (const platform of PLATFORMS) {
-    await http.POST('/v1/connections', { body: { platform, sandbox: true } });
+  const { data } = await http.GET('/v1/catalog');
+  for (const { id, hasSandbox } of data?.platforms ?? []) {
+    const body = { platform: id as Platform, sandbox: true };
+    if (hasSandbox) await http.POST('/v1/connections', { body });
   }
 }
 

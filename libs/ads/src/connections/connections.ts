@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { asMember, type WithAccess } from '#libs/identity';
-import { orThrow, Refusal, RefusalError, validate } from '#libs/kernel';
+import { invalidInput, orThrow, Refusal, RefusalError, validate } from '#libs/kernel';
 import { type Caller, Tenants } from '#libs/tenant';
 import { Platforms } from '../platforms.js';
 import type { AdAccount } from '../port/account.js';
 import { MAIN_SLOT, type TokenSet } from '../port/grant.js';
 import type { AccountClient, Discovery } from '../port/platform.js';
-import { PLATFORM_IDS } from '../registry.js';
+import { PLATFORM_OFFERS } from '../registry.js';
 import { addConnection, findWorkingSandbox, removeConnection } from './connections.rules.js';
 import type { Connection } from './connections.slice.js';
 import { CredentialStore, type WayIn } from './credential-store.js';
@@ -55,13 +55,19 @@ export class Connections {
 
   /** Adds every platform's sandbox accounts. A second call changes nothing. */
   async addSandboxAccounts(caller: Caller): Promise<void> {
-    for (const id of PLATFORM_IDS) await this.connectSandbox(caller, id);
+    for (const { id, hasSandbox } of PLATFORM_OFFERS) {
+      if (hasSandbox) await this.connectSandbox(caller, id);
+    }
   }
 
   async connectSandbox(caller: Caller, platform: string): Promise<Connected> {
     const existing = findWorkingSandbox(await this.tenants.read(caller.tenantId), platform);
     if (existing) return { ...existing, skipped: [] };
-    const credentials = this.platforms.get(platform).definition.sandboxCredentials(caller.tenantId);
+    const { definition } = this.platforms.get(platform);
+    const credentials = orThrow(
+      definition.sandboxCredentials?.(caller.tenantId) ??
+        invalidInput(`sandbox: ${definition.title} has none`),
+    );
     return this.connect(caller, { platform, sandbox: true, isByConsent: false, credentials });
   }
 

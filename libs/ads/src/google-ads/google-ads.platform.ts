@@ -15,6 +15,14 @@ const PARALLEL_READS_PER_ACCOUNT = 8;
 export const googleAds: PlatformDefinition<Settings> = {
   id: 'google_ads',
   title: 'Google Ads',
+  russianTitle: 'Google Реклама',
+  connecting: {
+    needs: {
+      en: 'You need a web OAuth client in a Cloud project with Google Ads API access.',
+      ru: 'Нужен веб-клиент OAuth в проекте Google Cloud с доступом к Google Ads API.',
+    },
+    ways: ['ownConsent', 'refreshToken'],
+  },
   settingsSchema,
   credentialsSchema: z.strictObject({
     clientId: secretSchema,

@@ -7,6 +7,7 @@ import type { Change, Landed } from './change.js';
 import type { Consent, Credentials, Grant } from './grant.js';
 import type { Funds, Metrics, MetricsQuery } from './metrics.js';
 import type { Dialect, Negative } from './negatives.js';
+import type { PlatformOffer } from './offer.js';
 
 export type PlatformAccount = {
   /** The platform's own id, and never a login or an e-mail address that names a person. */
@@ -85,6 +86,9 @@ export interface PlatformDefinition<Settings = unknown> {
   /** Upper-cased, it begins the names of the platform's settings. */
   readonly id: string;
   readonly title: string;
+  readonly russianTitle?: string;
+  /** How the console connects it. What each way sends must fit `credentialsSchema`. */
+  readonly connecting: Pick<PlatformOffer, 'needs' | 'ways' | 'listField'>;
   /** The environment variables that only this platform has, each with a default. */
   readonly settingsSchema: z.ZodType<Settings> & z.ZodObject;
   /** For connecting without the consent flow. */
@@ -93,7 +97,7 @@ export interface PlatformDefinition<Settings = unknown> {
   readonly maxGoals: number;
   /** Absent on a platform without search terms and negative keywords. */
   readonly dialect?: Dialect;
-  /** What the emulator accepts, for accounts that only this tenant reaches. */
-  sandboxCredentials(tenantId: string): Credentials;
+  /** What its emulator accepts, if it has one, for accounts that only this tenant reaches. */
+  sandboxCredentials?(tenantId: string): Credentials;
   create(settings: Settings, pauses?: Pauses): AdPlatform;
 }

@@ -14,6 +14,14 @@ const MAX_PARALLEL_READS = 3;
 export const vkAds: PlatformDefinition = {
   id: 'vk_ads',
   title: TITLE,
+  russianTitle: 'VK Реклама',
+  connecting: {
+    needs: {
+      en: 'Ask for API access in the VK Ads settings. Only apps that VK has approved can use sign-in.',
+      ru: 'Запросите доступ к API в настройках VK Рекламы. Вход доступен только приложениям, которые одобрил VK.',
+    },
+    ways: ['keys', 'ownConsent'],
+  },
   settingsSchema: z.object({}),
   credentialsSchema,
   maxGoals: 0,

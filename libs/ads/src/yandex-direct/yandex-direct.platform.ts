@@ -21,6 +21,25 @@ const MAX_PARALLEL_READS = 4;
 export const yandexDirect: PlatformDefinition<Settings> = {
   id: 'yandex_direct',
   title: TITLE,
+  russianTitle: 'Яндекс Директ',
+  connecting: {
+    needs: {
+      en: 'You need a Yandex ID app with the right direct:api, and API access approved in Yandex Direct.',
+      ru: 'Нужны приложение в Яндекс ID с правом direct:api и одобренная заявка на доступ к API Директа.',
+    },
+    ways: ['ownConsent', 'refreshToken', 'accessToken'],
+    listField: {
+      name: 'logins',
+      label: {
+        en: 'Logins that you represent (optional)',
+        ru: 'Логины, где вы представитель (необязательно)',
+      },
+      hint: {
+        en: 'Yandex does not list these. Separate them with commas or spaces.',
+        ru: 'Яндекс их не перечисляет. Разделяйте запятыми или пробелами.',
+      },
+    },
+  },
   settingsSchema,
   credentialsSchema,
   dialect: yandexDialect,

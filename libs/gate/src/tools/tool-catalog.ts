@@ -43,6 +43,10 @@ export class ToolCatalog {
     this.byName.set(plan.name, plan);
   }
 
+  builtIn(): CallableTool[] {
+    return [...this.byName.values()];
+  }
+
   /** A built-in tool or, given a tenant's state, one of its own. */
   find(name: string, state?: GateState): CallableTool | undefined {
     const builtIn = this.byName.get(name);

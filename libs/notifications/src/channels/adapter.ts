@@ -68,6 +68,10 @@ interface Adapter<Input, Settings> {
   prepare(input: Input, tenantId: string): Promise<Prepared<Settings>>;
   open?(to: Destination<Settings>): Promise<void>;
   close?(to: Destination<Settings>): Promise<void>;
+  /** Where the service must send its requests, if a person has to enter that there. */
+  requestUrl?(channelId: string): string;
+  /** For a chat: what a person sends there to link their account. */
+  linking?(to: Destination<Settings>, code: string): { command: string; url?: string };
 }
 
 export interface ProgramAdapter<Input = never, Settings = unknown> extends Adapter<

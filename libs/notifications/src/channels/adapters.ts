@@ -1,23 +1,20 @@
-import { Injectable } from '@nestjs/common';
-import { EmailAdapter } from '../email/email.adapter.js';
-import { RedisStreamAdapter } from '../redis-stream/redis-stream.adapter.js';
-import { SlackAdapter } from '../slack/slack.adapter.js';
-import { TelegramAdapter } from '../telegram/telegram.adapter.js';
-import { WebhookAdapter } from '../webhook/webhook.adapter.js';
+import { Refusal, RefusalError } from '#libs/kernel';
 import type { PeopleAdapter, ProgramAdapter } from './adapter.js';
-import type { Kind } from './channel.events.js';
 
-@Injectable()
+type Adapter = PeopleAdapter | ProgramAdapter;
+
+/** The running adapter of each kind of channel. */
 export class Adapters {
-  readonly byKind: Record<Kind, PeopleAdapter | ProgramAdapter>;
+  constructor(private readonly byKind: ReadonlyMap<string, Adapter>) {}
 
-  constructor(
-    telegram: TelegramAdapter,
-    slack: SlackAdapter,
-    email: EmailAdapter,
-    webhook: WebhookAdapter,
-    redis: RedisStreamAdapter,
-  ) {
-    this.byKind = { telegram, slack, email, webhook, redis };
+  find(kind: string): Adapter | undefined {
+    return this.byKind.get(kind);
+  }
+
+  get(kind: string): Adapter {
+    const adapter = this.find(kind);
+    if (adapter) return adapter;
+    const message = `This server no longer has channels of the kind ${kind}.`;
+    throw new RefusalError(new Refusal(409, 'channel_refused', message));
   }
 }

@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Database, SecretBox } from '#libs/database';
 import type { Destination, Prepared } from './adapter.js';
-import type { Kind } from './channel.events.js';
 
 export interface Health {
   readonly id: string;
@@ -24,7 +23,7 @@ export class ChannelRows {
   async add(
     id: string,
     tenantId: string,
-    kind: Kind,
+    kind: string,
     prepared: Prepared<unknown>,
   ): Promise<boolean> {
     const { settings, target, bot, isPolled = false } = prepared;
@@ -39,7 +38,7 @@ export class ChannelRows {
     return added.length > 0;
   }
 
-  async open<Settings>(id: string, kind: Kind): Promise<Destination<Settings> | undefined> {
+  async open<Settings>(id: string, kind: string): Promise<Destination<Settings> | undefined> {
     const [row] = await this.database.query<{ tenant_id: string; sealed_settings: string }>(
       'SELECT tenant_id, sealed_settings FROM channels WHERE id = $1 AND kind = $2',
       [id, kind],

@@ -1,14 +1,20 @@
 import type { EventDraft } from '#libs/kernel';
 import type { Topic } from '../notices/notice.js';
 
-export const KINDS = ['telegram', 'slack', 'email', 'webhook', 'redis'] as const;
-export type Kind = (typeof KINDS)[number];
+/** In a chat, people also decide, and cards are kept up to date. */
+export const READERS = ['chat', 'people', 'programs'] as const;
+export type Readers = (typeof READERS)[number];
+
+/** The log keeps `readers`, so that folding it needs no list of kinds. */
+export interface Nature {
+  readonly kind: string;
+  readonly readers: Readers;
+}
 
 export const LANGUAGES = ['en', 'ru'] as const;
 export type Language = (typeof LANGUAGES)[number];
 
-export const isChat = (kind: Kind): boolean => kind === 'telegram' || kind === 'slack';
-export const isForPrograms = (kind: Kind): boolean => kind === 'webhook' || kind === 'redis';
+export const isChat = ({ readers }: Nature): boolean => readers === 'chat';
 
 /** What can be changed later. Where a channel leads cannot, so the log says where news went. */
 export interface Preferences {
@@ -23,7 +29,7 @@ export interface Preferences {
 type About<Type extends string, Data = object> = EventDraft<Type, Data & { channelId: string }>;
 
 export type ChannelEvent =
-  | About<'ChannelAdded', Preferences & { kind: Kind }>
+  | About<'ChannelAdded', Preferences & Nature>
   | About<'ChannelChanged', Partial<Preferences>>
   | About<'ChannelTested'>
   | About<'ChannelRemoved'>

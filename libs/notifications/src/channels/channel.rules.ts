@@ -18,7 +18,7 @@ import {
   refuse,
   SECOND_MS,
 } from '#libs/kernel';
-import { type ChannelEvent, isChat, type Kind, type Preferences } from './channel.events.js';
+import { type ChannelEvent, isChat, type Nature, type Preferences } from './channel.events.js';
 import { type Channel, findChannel, type WithChannels } from './channels.slice.js';
 
 type Outcome = Decision<ChannelEvent | DelegationEvent>;
@@ -35,7 +35,7 @@ export function channelsSeenBy(state: WithChannels, actor: Actor): readonly Chan
   if (!limit) return state.channels.all;
   return state.channels.all.filter((channel) => {
     const ids = liveLimitOf(state, channel);
-    return isChat(channel.kind) && ids?.length && isWithin(ids, limit);
+    return isChat(channel) && ids?.length && isWithin(ids, limit);
   });
 }
 
@@ -48,7 +48,7 @@ export const liveLimitOf = (
 export const addChannel = (
   state: WithChannels,
   actor: Actor,
-  terms: Preferences & { channelId: string; kind: Kind },
+  terms: Preferences & Nature & { channelId: string },
 ): Outcome =>
   asMember(state, actor, 'manage_channels', (): Outcome => {
     if (state.channels.all.length < MAX_CHANNELS)

@@ -1,12 +1,8 @@
 import { z } from 'zod';
 import { clientIdsSchema, clientLimitSchema } from '#libs/identity';
-import { emailInput } from '../email/email.adapter.js';
 import { TOPICS } from '../notices/notice.js';
-import { redisInput } from '../redis-stream/redis-stream.adapter.js';
-import { slackInput } from '../slack/slack.adapter.js';
-import { telegramInput } from '../telegram/telegram.adapter.js';
-import { webhookInput } from '../webhook/webhook.adapter.js';
-import { KINDS, LANGUAGES } from './channel.events.js';
+import { CHANNELS } from '../registry.js';
+import { LANGUAGES, READERS } from './channel.events.js';
 
 const name = z.string().trim().min(1).max(100);
 const language = z.enum(LANGUAGES);
@@ -19,14 +15,12 @@ const common = {
   topics: topics.optional().describe('By default all, without "decisions" if people read it.'),
 };
 
-export const newChannelSchema = z.discriminatedUnion('kind', [
-  telegramInput.extend({ kind: z.literal('telegram'), ...common }),
-  slackInput.extend({ kind: z.literal('slack'), ...common }),
-  emailInput.extend({ kind: z.literal('email'), ...common }),
-  webhookInput.extend({ kind: z.literal('webhook'), ...common }),
-  redisInput.extend({ kind: z.literal('redis'), ...common }),
-]);
-export type NewChannel = z.infer<typeof newChannelSchema>;
+const variants = CHANNELS.map(({ kind, input }) =>
+  input.extend({ kind: z.literal(kind), ...common }),
+);
+type Variant = (typeof variants)[number];
+
+export const newChannelSchema = z.discriminatedUnion('kind', variants as [Variant]);
 
 export const changeSchema = z
   .strictObject({ name, language, topics, paused: z.boolean(), clientIds: clientIdsSchema })
@@ -36,7 +30,8 @@ export const changeSchema = z
 export const channelSchema = z
   .object({
     id: z.string(),
-    kind: z.enum(KINDS),
+    kind: z.string(),
+    readers: z.enum(READERS),
     name: z.string(),
     language,
     topics,

@@ -13,17 +13,17 @@ import {
 import { type Caller, Tenants } from '#libs/tenant';
 import { Deliveries, deliverySchema, type DeliveryView } from '../delivery/deliveries.js';
 import { TestMessages, testResultSchema } from '../delivery/test-messages.js';
-import { NotificationsOptions } from '../notifications.options.js';
+import { CHANNELS } from '../registry.js';
+import { Adapters } from './adapters.js';
 import { ChannelRows } from './channel-rows.js';
 import { changeChannel, channelsSeenBy, liveLimitOf, NO_CHANNEL } from './channel.rules.js';
 import {
   changeSchema,
   channelSchema,
   type ChannelView,
-  type NewChannel,
   newChannelSchema,
 } from './channel.schema.js';
-import { Channels } from './channels.js';
+import { Channels, type NewChannel } from './channels.js';
 import { findChannel, type WithChannels } from './channels.slice.js';
 
 const listSchema = z.object({ items: z.array(channelSchema) });
@@ -42,7 +42,7 @@ export class ChannelsController {
     private readonly rows: ChannelRows,
     private readonly deliveries: Deliveries,
     private readonly tests: TestMessages,
-    private readonly options: NotificationsOptions,
+    private readonly adapters: Adapters,
   ) {}
 
   @Get()
@@ -60,9 +60,10 @@ export class ChannelsController {
   })
   async add(
     @CurrentCaller() caller: Caller,
-    @Body({ schema: newChannelSchema }) input: NewChannel,
+    @Body({ schema: newChannelSchema }) input: Omit<NewChannel, 'readers'>,
   ): Promise<z.infer<typeof addedSchema>> {
-    const { id, secret } = await this.channels.add(caller, input);
+    const { readers } = orThrow(CHANNELS.find(({ kind }) => kind === input.kind) ?? NO_CHANNEL);
+    const { id, secret } = await this.channels.add(caller, { ...input, readers });
     return { channel: await this.view(caller, id), secret };
   }
 
@@ -135,10 +136,7 @@ export class ChannelsController {
       clientIds: liveLimitOf(state, channel) ?? null,
       ...(rows.find(({ id }) => id === channel.id) ?? lost),
       topics: [...topics],
-      requestUrl:
-        channel.kind === 'slack'
-          ? `${this.options.publicUrl}/v1/webhooks/slack/${channel.id}`
-          : undefined,
+      requestUrl: this.adapters.find(channel.kind)?.requestUrl?.(channel.id),
       createdAt: toTimestamp(addedAtMs),
     }));
   }

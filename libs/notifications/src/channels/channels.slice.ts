@@ -4,11 +4,10 @@ import type { ClientLimit } from '#libs/identity';
 import type { Recorded, Slice } from '#libs/kernel';
 import { type Earlier, newsOf, type Watched } from '../notices/news.rules.js';
 import { type News, type Notice, TOPIC_OF } from '../notices/notice.js';
-import { isChat, type Kind, type Preferences } from './channel.events.js';
+import { isChat, type Nature, type Preferences } from './channel.events.js';
 
-export interface Channel extends Preferences {
+export interface Channel extends Preferences, Nature {
   readonly id: string;
-  readonly kind: Kind;
   readonly addedAtMs: number;
   readonly lastTest?: Notice;
 }
@@ -65,7 +64,7 @@ function withNews(state: ChannelsState, event: Recorded<Watched>): ChannelsState
   const leavesCards = news.type === 'approval.requested' || news.type === 'approval.reminder';
   if (!('approvalId' in news) || leavesCards) return next;
   const update = noticeOf({ type: 'card.updated', approvalId: news.approvalId }, event);
-  return owing(next, update, ({ kind }) => isChat(kind));
+  return owing(next, update, isChat);
 }
 
 const changed = (state: ChannelsState, id: string, change: Partial<Channel>): ChannelsState => ({
@@ -124,7 +123,7 @@ function remember(state: ChannelsState, event: Recorded<Watched>): ChannelsState
 
 export const channelsSlice: Slice<ChannelsState, Watched> = {
   name: 'channels',
-  version: 2,
+  version: 3,
   initialState: { all: [], owed: Map(), told: Map(), policy: policySlice.initialState },
   evolve: (state, event) => remember(withNews(state, event), event),
 };

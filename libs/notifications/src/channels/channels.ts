@@ -8,10 +8,14 @@ import { TelegramPoller } from '../telegram/telegram.poller.js';
 import { ChannelError } from './adapter.js';
 import { Adapters } from './adapters.js';
 import { ChannelRows } from './channel-rows.js';
-import { isForPrograms } from './channel.events.js';
+import type { Nature, Preferences } from './channel.events.js';
 import { addChannel, NO_CHANNEL, removeChannel } from './channel.rules.js';
-import type { NewChannel } from './channel.schema.js';
 import { findChannel, type WithChannels } from './channels.slice.js';
+
+/** With whatever its kind takes to say where it leads. */
+export type NewChannel = Nature &
+  Pick<Preferences, 'name' | 'language' | 'clientIds'> &
+  Partial<Pick<Preferences, 'topics'>>;
 
 export const BOT_IN_USE = new Refusal(
   409,
@@ -36,17 +40,27 @@ export class Channels {
 
   async add(caller: Caller, input: NewChannel): Promise<{ id: string; secret?: string }> {
     const { tenantId, actor } = caller;
-    const { kind, name, language, clientIds } = input;
+    const { kind, readers, name, language, clientIds } = input;
     // A person reads decisions off the card, or has made them.
-    const topics = input.topics ?? TOPICS.filter((t) => t !== 'decisions' || isForPrograms(kind));
+    const topics =
+      input.topics ?? TOPICS.filter((t) => t !== 'decisions' || readers === 'programs');
     // Before anything is opened at the service. A client deleted meanwhile just gives no news.
     orThrow(unknownClient(await this.tenants.read(tenantId), clientIds ?? undefined));
     const id = randomUUID();
-    const adapter = this.adapters.byKind[kind];
+    const adapter = this.adapters.get(kind);
     const prepared = await adapter.prepare(input as never, tenantId).catch(asRefusal);
     // The row is stored first: without its event it leads nowhere, and is swept away.
     if (!(await this.rows.add(id, tenantId, kind, prepared))) throw new RefusalError(BOT_IN_USE);
-    const terms = { channelId: id, kind, name, language, topics, paused: false, clientIds };
+    const terms = {
+      channelId: id,
+      kind,
+      readers,
+      name,
+      language,
+      topics,
+      paused: false,
+      clientIds,
+    };
     await adapter.open?.({ id, tenantId, settings: prepared.settings }).catch(async (error) => {
       await this.rows.remove(id);
       asRefusal(error);
@@ -65,7 +79,7 @@ export class Channels {
     // The event has ended it. Neither a service that is down nor a lost key may keep its secrets here.
     await this.rows
       .open(id, kind)
-      .then((to) => to && this.adapters.byKind[kind].close?.(to))
+      .then((to) => to && this.adapters.get(kind).close?.(to))
       .catch(() => undefined);
     await this.rows.remove(id);
   }

@@ -4,11 +4,10 @@ import { Endpoint, idSchema } from '#libs/http';
 import { CurrentCaller, type MemberCaller, visibleDelegations } from '#libs/identity';
 import { orThrow, Refusal, toTimestamp } from '#libs/kernel';
 import { type Caller, Tenants } from '#libs/tenant';
+import { Adapters } from '../channels/adapters.js';
 import { ChannelRows } from '../channels/channel-rows.js';
-import { isChat } from '../channels/channel.events.js';
 import { channelsSeenBy, NO_CHANNEL } from '../channels/channel.rules.js';
 import type { WithChannels } from '../channels/channels.slice.js';
-import type { TelegramSettings } from '../telegram/telegram.adapter.js';
 import { ChatLinks } from './chat-links.js';
 
 const linksSchema = z.object({
@@ -24,7 +23,7 @@ const linksSchema = z.object({
 });
 const codeSchema = z.object({
   command: z.string().describe('To send from the chat account. Whoever sends it decides as you.'),
-  url: z.string().optional().describe('Opens Telegram with the command ready.'),
+  url: z.string().optional().describe('Opens the chat with the command ready.'),
   expiresAt: z.iso.datetime(),
 });
 
@@ -40,6 +39,7 @@ export class ChatLinksController {
     private readonly tenants: Tenants<WithChannels>,
     private readonly links: ChatLinks,
     private readonly rows: ChannelRows,
+    private readonly adapters: Adapters,
   ) {}
 
   @Post('channels/:id/link-code')
@@ -55,16 +55,11 @@ export class ChatLinksController {
   ): Promise<z.infer<typeof codeSchema>> {
     const seen = channelsSeenBy(await this.tenants.read(tenantId), actor);
     const { kind } = orThrow(seen.find((channel) => channel.id === id) ?? NO_CHANNEL);
-    orThrow(isChat(kind) || NOT_A_CHAT);
+    const adapter = this.adapters.get(kind);
+    const linking = orThrow(adapter.linking?.bind(adapter) ?? NOT_A_CHAT);
+    const to = orThrow((await this.rows.open(id, kind)) ?? NO_CHANNEL);
     const { code, expiresAtMs } = await this.links.issueCode(tenantId, id, actor.id);
-    const expiresAt = toTimestamp(expiresAtMs);
-    if (kind === 'slack') return { command: `/countersign link ${code}`, expiresAt };
-    const { settings } = orThrow((await this.rows.open<TelegramSettings>(id, kind)) ?? NO_CHANNEL);
-    return {
-      command: `/start ${code}`,
-      url: `https://t.me/${settings.botName}?start=${code}`,
-      expiresAt,
-    };
+    return { ...linking(to, code), expiresAt: toTimestamp(expiresAtMs) };
   }
 
   @Get('chat-links')

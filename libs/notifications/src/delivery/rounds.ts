@@ -73,7 +73,7 @@ export class Rounds {
     const channel = findChannel(state, id);
     const to = channel && (await this.rows.open(id, channel.kind));
     if (!channel || !to) return this.rows.remove(id).then(() => []);
-    const adapter = this.adapters.byKind[channel.kind];
+    const adapter = this.adapters.get(channel.kind);
     const route = { state, channel, to, signal };
     const live = await this.withoutOutdated(route, due, 'post' in adapter);
     if ('post' in adapter) return this.packForPeople(route, adapter, live, quietUntilMs);

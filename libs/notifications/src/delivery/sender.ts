@@ -56,7 +56,7 @@ export class Sender {
 
   private legsOf(route: Route): Leg[] {
     const { state, channel } = route;
-    const audiences = this.adapters.byKind[channel.kind].audiences?.(route.to, state);
+    const audiences = this.adapters.get(channel.kind).audiences?.(route.to, state);
     return (audiences ?? [{ to: route.to }]).map(({ to, limit }) => ({
       ...route,
       to,
@@ -77,7 +77,7 @@ export class Sender {
   /** Several notices become one message. */
   private async sendOn(route: Leg, notices: readonly Notice[]): Promise<string | undefined> {
     const { channel, to, signal } = route;
-    const adapter = this.adapters.byKind[channel.kind];
+    const adapter = this.adapters.get(channel.kind);
     const first = await this.factsOf(route, notices[0] as Notice);
     if ('send' in adapter) {
       await adapter.send(to, envelopeOf(to.tenantId, first), signal);
@@ -99,7 +99,7 @@ export class Sender {
   ): Promise<undefined | false> {
     const { approvalId } = notice;
     const { state, channel, to, signal } = route;
-    const adapter = this.adapters.byKind[channel.kind];
+    const adapter = this.adapters.get(channel.kind);
     const cards = await this.cards.of(channel.id, approvalId);
     if (cards.length === 0 || !('post' in adapter)) return false;
     for (const leg of this.legsOf(route)) {
@@ -143,7 +143,7 @@ export class Sender {
     return voiceOf(channel.language, {
       consoleUrl: `${this.options.publicUrl}/app`,
       workspace: state.access.tenantName ?? '',
-      hasButtons: isChat(channel.kind),
+      hasButtons: isChat(channel),
     });
   }
 

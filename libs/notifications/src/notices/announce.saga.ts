@@ -4,7 +4,7 @@ import { everLanesOf, knownApproval, SagaCommand } from '#libs/gate';
 import { type Reach, reachOfClients } from '#libs/identity';
 import { accept, Clock } from '#libs/kernel';
 import { type Caller, Tenants } from '#libs/tenant';
-import { type ChannelEvent, isForPrograms, type Kind } from '../channels/channel.events.js';
+import type { ChannelEvent, Readers } from '../channels/channel.events.js';
 import { limitOfChannel, type Owed, type WithChannels } from '../channels/channels.slice.js';
 import { Courier } from '../delivery/courier.js';
 import { Deliveries } from '../delivery/deliveries.js';
@@ -34,7 +34,7 @@ export const announcingSaga: Saga<WithChannels, SagaCommand> = {
 };
 
 interface Listener {
-  readonly kind: Kind;
+  readonly readers: Readers;
   readonly reach: Reach;
 }
 
@@ -42,7 +42,7 @@ const listenersOf = (state: WithChannels): Map<string, Listener> =>
   new Map(
     state.channels.all.map((channel) => [
       channel.id,
-      { kind: channel.kind, reach: reachOfClients(state, limitOfChannel(channel)) },
+      { readers: channel.readers, reach: reachOfClients(state, limitOfChannel(channel)) },
     ]),
   );
 
@@ -67,7 +67,7 @@ function stillListening(
   const lanes = approval ? everLanesOf(approval) : [];
   return channelIds.filter((id) => {
     const channel = listeners.get(id);
-    if (!channel || (isDecided && !isForPrograms(channel.kind))) return false;
+    if (!channel || (isDecided && channel.readers !== 'programs')) return false;
     return approval === undefined || mayHear(state, channel.reach, notice, lanes);
   });
 }

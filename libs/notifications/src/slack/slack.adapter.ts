@@ -55,6 +55,14 @@ export class SlackAdapter implements PeopleAdapter<SlackSettings, SlackSettings>
     };
   }
 
+  requestUrl(channelId: string): string {
+    return `${this.options.publicUrl}/v1/webhooks/slack/${channelId}`;
+  }
+
+  linking(_to: To, code: string): { command: string } {
+    return { command: `/countersign link ${code}` };
+  }
+
   async post({ settings }: To, message: Message, signal: AbortSignal): Promise<{ ref: string }> {
     const body = {
       channel: settings.chatId,
@@ -85,7 +93,7 @@ export class SlackAdapter implements PeopleAdapter<SlackSettings, SlackSettings>
     body: object,
     signal?: AbortSignal,
   ): Promise<Record<string, string>> {
-    const url = `${this.options.slackUrl}/api/${method}`;
+    const url = `${this.options.settings['SLACK_BASE_URL'] as string}/api/${method}`;
     const { response, reply } = await postJson('Slack', url, body, { signal, token });
     if (reply['ok'] === true) return reply as Record<string, string>;
     const error =

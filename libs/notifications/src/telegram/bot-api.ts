@@ -26,7 +26,7 @@ export class BotApi {
     body: object = {},
     options: CallOptions = {},
   ): Promise<Result> {
-    const url = `${this.options.telegramUrl}/bot${botToken}/${method}`;
+    const url = `${this.options.settings['TELEGRAM_BASE_URL'] as string}/bot${botToken}/${method}`;
     const { response, reply } = await postJson('Telegram', url, body, options);
     if (reply['ok'] === true) return reply['result'] as Result;
     const { description = `status ${response.statusCode}`, parameters } = reply as {

@@ -81,6 +81,10 @@ export class TelegramAdapter implements PeopleAdapter<Input, TelegramSettings> {
     if (webhookSecret) await this.api.call(botToken, 'deleteWebhook');
   }
 
+  linking({ settings }: To, code: string): { command: string; url: string } {
+    return { command: `/start ${code}`, url: `https://t.me/${settings.botName}?start=${code}` };
+  }
+
   async post({ settings }: To, message: Message, signal: AbortSignal): Promise<{ ref: string }> {
     const send = (chat_id: number): Promise<Sent> =>
       this.api.call(

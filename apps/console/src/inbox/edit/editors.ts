@@ -1,5 +1,5 @@
 import { type ComponentType, lazy } from 'react';
-import { type Approval, type EditorProps, isUpstreamCall } from '../approval';
+import type { Approval, EditorProps } from '../approval';
 
 const SchemaEditor = lazy(() => import('./schema-editor'));
 const PhrasesEditor = lazy(() => import('./phrases-editor'));
@@ -11,10 +11,13 @@ const EDITORS: Record<string, ComponentType<EditorProps> | undefined> = {
   create_ad: lazy(() => import('./ad-editor')),
   add_negative_keywords: PhrasesEditor,
   remove_negative_keywords: PhrasesEditor,
+  // Another action is another request.
+  manage_campaign: undefined,
 };
 
-export const editorOf = (approval: Approval): ComponentType<EditorProps> | undefined =>
-  isUpstreamCall(approval) ? SchemaEditor : EDITORS[approval.tool];
+/** A tool without an editor of its own gets a form made from its schema. */
+export const editorOf = ({ tool }: Approval): ComponentType<EditorProps> | undefined =>
+  Object.hasOwn(EDITORS, tool) ? EDITORS[tool] : SchemaEditor;
 
 export const takesUntil = ({ tool, args }: Approval): boolean =>
   ['adjust_budget', 'adjust_bid', 'manage_campaign'].includes(tool) && args.action !== 'archive';

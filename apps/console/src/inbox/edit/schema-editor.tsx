@@ -1,5 +1,6 @@
-import { type ReactElement, useState } from 'react';
+import { type ReactElement, type ReactNode, useState } from 'react';
 import { readTypedAmount } from '#libs/typed-amount';
+import { useCatalog } from '../../api/catalog';
 import { api } from '../../api/client';
 import { SelectField, TextArea, TextField } from '../../ui/field';
 import { Loaded } from '../../ui/states';
@@ -58,7 +59,7 @@ function Argument({ name, property, value, required, onValue }: ArgumentProps): 
     if (read !== undefined) onValue(read === null && value === undefined ? undefined : read);
   }
 
-  // The upstream wrote the description, and a person reviewed it.
+  // If an upstream wrote the description, a person has reviewed it.
   const field = {
     label: name,
     hint: property.description,
@@ -88,27 +89,53 @@ function Argument({ name, property, value, required, onValue }: ArgumentProps): 
   );
 }
 
-/** A form made from the tool's schema. Lists and objects are edited as JSON. */
-export default function SchemaEditor({ approval, onChange }: EditorProps): ReactElement {
-  const id = subjectOf(approval.preview, 'upstream')?.id ?? '';
-  const query = api.useQuery('get', '/v1/upstreams/{id}', { params: { path: { id } } });
+interface FormProps extends EditorProps {
+  readonly inputSchema?: Record<string, unknown>;
+  readonly hidden?: readonly string[];
+}
+
+function Arguments({ approval, onChange, inputSchema = {}, hidden = [] }: FormProps): ReactNode {
+  const properties = propertiesOf({ inputSchema });
+  const required = (inputSchema.required ?? []) as string[];
+  return Object.keys({ ...properties, ...approval.args })
+    .filter((name) => !hidden.includes(name))
+    .map((name) => (
+      <Argument
+        key={name}
+        name={name}
+        property={properties[name] ?? {}}
+        value={approval.args[name]}
+        required={required.includes(name)}
+        onValue={(value) => onChange({ [name]: value })}
+      />
+    ));
+}
+
+function UpstreamForm({ id, ...props }: EditorProps & { readonly id: string }): ReactElement {
   return (
-    <Loaded query={query}>
+    <Loaded query={api.useQuery('get', '/v1/upstreams/{id}', { params: { path: { id } } })}>
       {({ tools }) => {
-        const tool = tools.find(({ publishedName }) => publishedName === approval.tool);
-        const properties = tool ? propertiesOf(tool) : {};
-        const required = (tool?.inputSchema.required ?? []) as string[];
-        return Object.keys({ ...properties, ...approval.args }).map((name) => (
-          <Argument
-            key={name}
-            name={name}
-            property={properties[name] ?? {}}
-            value={approval.args[name]}
-            required={required.includes(name)}
-            onValue={(value) => onChange({ [name]: value })}
-          />
-        ));
+        const tool = tools.find(({ publishedName }) => publishedName === props.approval.tool);
+        return <Arguments {...props} inputSchema={tool?.inputSchema} />;
       }}
     </Loaded>
   );
+}
+
+function BuiltInForm(props: EditorProps): ReactElement {
+  return (
+    <Loaded query={useCatalog()}>
+      {({ tools }) => {
+        const tool = tools.find(({ name }) => name === props.approval.tool);
+        const hidden = ['reason', 'idempotencyKey', ...Array.from(tool?.fixedArgs ?? [])];
+        return <Arguments {...props} inputSchema={tool?.inputSchema} hidden={hidden} />;
+      }}
+    </Loaded>
+  );
+}
+
+/** A form made from the tool's schema. Lists and objects are edited as JSON. */
+export default function SchemaEditor(props: EditorProps): ReactElement {
+  const upstream = subjectOf(props.approval.preview, 'upstream');
+  return upstream ? <UpstreamForm {...props} id={upstream.id} /> : <BuiltInForm {...props} />;
 }
