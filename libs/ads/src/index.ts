@@ -12,9 +12,7 @@ export { breakDown } from './analytics/breakdown.rules.js';
 export {
   type AccountDays,
   bucketsOf,
-  dateOf,
   datesOf,
-  dayOf,
   daysBefore,
   lengthOf,
   resolveRange,
@@ -32,13 +30,7 @@ export {
 export { eachInTime } from './analytics/in-time.js';
 export { poolsOf, rankInPools } from './analytics/ranking.rules.js';
 export { ReadCache } from './analytics/read-cache.js';
-export {
-  addUp,
-  groupBy,
-  sumAccount,
-  type Sums,
-  withoutUnmeasuredRevenue,
-} from './analytics/sums.rules.js';
+export { addUp, sumAccount, type Sums, withoutUnmeasuredRevenue } from './analytics/sums.rules.js';
 export type { AdAccount } from './port/account.js';
 export type { MetricsRow } from './port/metrics.js';
 export { platformOfferSchema } from './port/offer.js';
@@ -48,6 +40,7 @@ export { accountInScope, accountsInScope } from './tools/scope.rules.js';
 export { accountsOf } from './connections/connections.slice.js';
 
 // What the night watch judges by.
-export { dispersionOf, sum, surprise, usualValues } from './analytics/anomalies/baseline.rules.js';
+export { dispersionOf, surprise, usualValues } from './analytics/anomalies/baseline.rules.js';
+export { dateOf, dayOf, groupBy, sum } from '#libs/kernel';
 export type { Campaign } from './port/campaign.js';
 export type { AccountClient } from './port/platform.js';

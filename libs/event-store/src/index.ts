@@ -18,6 +18,7 @@ export {
 } from './store/chain.js';
 export {
   DeletedStreamError,
+  eventCountOf,
   EventStore,
   NO_STREAM,
   type StoredEvent,

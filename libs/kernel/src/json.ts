@@ -20,3 +20,13 @@ export const isNestedTooDeep = (value: unknown, levels = MAX_REPLY_NESTING): boo
   typeof value === 'object' &&
   value !== null &&
   (levels === 0 || Object.values(value).some((item) => isNestedTooDeep(item, levels - 1)));
+
+/** For an outside system's text. Yields nothing if it is not JSON, or is nested too deep. */
+export function parseJson(text: string): unknown {
+  try {
+    const value: unknown = JSON.parse(text);
+    return isNestedTooDeep(value) ? undefined : value;
+  } catch {
+    return undefined;
+  }
+}

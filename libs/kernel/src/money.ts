@@ -26,6 +26,13 @@ export function toDecimal(micros: bigint, minimumFractionDigits = 0): string {
   return `${micros < 0n ? '-' : ''}${magnitude / MICROS_PER_UNIT}${fraction && '.'}${fraction}`;
 }
 
+export const totalMicros = (amounts: readonly bigint[]): bigint =>
+  amounts.reduce((total, amount) => total + amount, 0n);
+
+// `Math.max` and `Math.min` take no bigint.
+export const larger = (one: bigint, other: bigint): bigint => (one > other ? one : other);
+export const smaller = (one: bigint, other: bigint): bigint => (one < other ? one : other);
+
 function minorDigits(currency: string): number {
   let digits = minorDigitsByCurrency.get(currency);
   if (digits === undefined) {

@@ -64,3 +64,5 @@ export const plainJson = (value: unknown): string =>
 /** As `plainJson`, for a person: nothing in it is invisible, or lost when it is wrapped. */
 export const visibleJson = (value: unknown): string =>
   JSON.stringify(value).replace(UNSEEN, escaped);
+
+export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

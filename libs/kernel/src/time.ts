@@ -5,9 +5,13 @@ export const DAY_MS = 24 * HOUR_MS;
 
 export const toTimestamp = (atMs: number): string => new Date(atMs).toISOString();
 
+// A day is a number, counted from 1970-01-01. A date is that day as `YYYY-MM-DD`.
+export const dayOf = (date: string): number => Date.parse(date) / DAY_MS;
+export const dateOf = (day: number): string => toTimestamp(day * DAY_MS).slice(0, 10);
+export const utcDayAt = (atMs: number): number => Math.floor(atMs / DAY_MS);
+
 const calendars = new Map<string, Intl.DateTimeFormat>();
 
-/** The calendar day there, counted from 1970-01-01. */
 export function todayIn(timeZone: string, nowMs: number): number {
   const calendar = calendars.get(timeZone) ?? new Intl.DateTimeFormat('en-US', { timeZone });
   calendars.set(timeZone, calendar);

@@ -1,6 +1,6 @@
 import { Map } from 'immutable';
 import type { Key } from '#libs/identity';
-import { DAY_MS, money, Refusal, SECOND_MS } from '#libs/kernel';
+import { DAY_MS, money, Refusal, SECOND_MS, utcDayAt } from '#libs/kernel';
 import type { Posting } from './ledger.events.js';
 
 /** What keys with a cap have reserved or spent on one UTC day. Other keys are not counted. */
@@ -13,12 +13,9 @@ export interface CappedFees {
 
 export const NO_CAPPED_FEES: CappedFees = { day: 0, microsByKey: Map(), keysByReservation: Map() };
 
-/** Days since 1970, in UTC. */
-export const dayOf = (atMs: number): number => Math.floor(atMs / DAY_MS);
-
 // A node whose clock is behind must not bring back yesterday, and so wipe today.
 const asOf = (fees: CappedFees, atMs: number): CappedFees =>
-  dayOf(atMs) > fees.day ? { ...NO_CAPPED_FEES, day: dayOf(atMs) } : fees;
+  utcDayAt(atMs) > fees.day ? { ...NO_CAPPED_FEES, day: utcDayAt(atMs) } : fees;
 
 export function countFee(before: CappedFees, posting: Posting, atMs: number): CappedFees {
   const { kind, micros, reservationId = '', cappedKeyId } = posting;

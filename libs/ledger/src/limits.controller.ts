@@ -9,9 +9,9 @@ import {
   positiveAmountSchema,
   toDecimal,
   toMicros,
+  utcDayAt,
 } from '#libs/kernel';
 import { type Caller, Tenants } from '#libs/tenant';
-import { dayOf } from './fee-cap.rules.js';
 import type { LedgerEvent } from './ledger.events.js';
 import type { WithLedger } from './ledger.slice.js';
 import { Usage } from './usage/usage.js';
@@ -81,7 +81,7 @@ export class LimitsController {
   }
 
   private async spentToday(tenantId: string, keyId: string): Promise<bigint> {
-    const today = dayOf(this.clock.nowMs());
+    const today = utcDayAt(this.clock.nowMs());
     const totals = await this.usage.totals(tenantId, { first: today, last: today });
     return BigInt(totals.find((total) => total.keyId === keyId)?.micros ?? 0);
   }

@@ -1,6 +1,5 @@
-import { setTimeout } from 'node:timers/promises';
 import { Connection, type Sql } from '#libs/database';
-import { SECOND_MS } from '#libs/kernel';
+import { pause, SECOND_MS } from '#libs/kernel';
 
 const LOCK = "hashtextextended('presence', 0)";
 const NAME_PREFIX = 'countersign, sealing with ';
@@ -47,7 +46,7 @@ export async function announcePresence(
   const staying = (async (): Promise<void> => {
     for (;;) {
       await connection.ended;
-      await setTimeout(RETURN_AFTER_MS, undefined, leaving).catch(() => undefined);
+      await pause(RETURN_AFTER_MS, leaving.signal);
       if (leaving.signal.aborted) return;
       // PostgreSQL has restarted, or still is. The pools report that.
       connection = await enter(databaseUrl, sealingKey).catch(() => connection);

@@ -1,7 +1,6 @@
 import { Map } from 'immutable';
-import { Refusal, RefusalError } from '#libs/kernel';
+import { dateOf, dayOf, Refusal, RefusalError } from '#libs/kernel';
 import { analyticsTools } from '../../../libs/ads/src/analytics/analytics-tools.js';
-import { dateOf, dayOf } from '../../../libs/ads/src/analytics/days.rules.js';
 import { Surveyor } from '../../../libs/ads/src/analytics/surveyor.js';
 import { adAccountsSlice } from '../../../libs/ads/src/connections/connections.slice.js';
 import type { MetricsRow } from '../../../libs/ads/src/port/metrics.js';

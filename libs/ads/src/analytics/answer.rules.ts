@@ -1,6 +1,6 @@
-import { toTimestamp } from '#libs/kernel';
+import { dateOf, groupBy, toTimestamp } from '#libs/kernel';
 import { accountView } from '../connections/account-view.js';
-import { dateOf, datesOf } from './days.rules.js';
+import { datesOf } from './days.rules.js';
 import type { CommonArgs } from './fields.js';
 import { pageAt, startOf } from './paging.rules.js';
 import {
@@ -11,7 +11,6 @@ import {
   poolsOf,
   type Ranked,
 } from './ranking.rules.js';
-import { groupBy } from './sums.rules.js';
 import type { AccountRead, Gap, Survey } from './surveyor.js';
 
 const DEFAULT_LIMIT = 50;

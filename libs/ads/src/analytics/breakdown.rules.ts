@@ -1,14 +1,7 @@
+import { groupBy } from '#libs/kernel';
 import type { MetricsLevel, MetricsRow } from '../port/metrics.js';
 import type { Days } from './days.rules.js';
-import {
-  addUp,
-  byCampaign,
-  groupBy,
-  isIdle,
-  rowsIn,
-  sumCampaign,
-  type Sums,
-} from './sums.rules.js';
+import { addUp, byCampaign, isIdle, rowsIn, sumCampaign, type Sums } from './sums.rules.js';
 
 export type Level = 'account' | Exclude<MetricsLevel, 'term'>;
 

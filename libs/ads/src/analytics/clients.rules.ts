@@ -1,9 +1,8 @@
 import type { ToolContext } from '#libs/gate';
 import { clientOfAccount, findClient, type WithAccess } from '#libs/identity';
-import { Refusal } from '#libs/kernel';
+import { groupBy, Refusal } from '#libs/kernel';
 import { accountsInScope } from '../tools/scope.rules.js';
 import { type OfAccount, poolOf } from './ranking.rules.js';
-import { groupBy } from './sums.rules.js';
 
 /** The accounts of the clients named. One that the key cannot reach is refused as unknown. */
 export function accountIdsOfClients(

@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import type { ReadTool, ToolContext } from '#libs/gate';
+import { groupBy } from '#libs/kernel';
 import { settle } from '../port/settle.js';
 import { answerWith } from './answer.rules.js';
 import { commonFields, sortFields } from './fields.js';
 import { figuresView, ratio, rounded, VALUE_OF } from './figures.rules.js';
 import { poolsOf, rankInPools } from './ranking.rules.js';
-import { addUp, groupBy, sumAccount, type Sums } from './sums.rules.js';
+import { addUp, sumAccount, type Sums } from './sums.rules.js';
 import type { Surveyor } from './surveyor.js';
 
 const RANGE = { defaultDays: 30, maxDays: 366 };

@@ -1,4 +1,4 @@
-import { DAY_MS, Refusal } from '#libs/kernel';
+import { dateOf, dayOf, Refusal } from '#libs/kernel';
 
 // The shortest history among the platforms that keep years of it.
 const MAX_AGE_DAYS = 3 * 365;
@@ -27,8 +27,6 @@ export interface AccountDays extends Days {
   readonly today: number;
 }
 
-export const dayOf = (date: string): number => Date.parse(date) / DAY_MS;
-export const dateOf = (day: number): string => new Date(day * DAY_MS).toISOString().slice(0, 10);
 export const lengthOf = ({ first, last }: Days): number => last - first + 1;
 export const datesOf = ({ first, last }: Days): Required<RangeArgs> => ({
   from: dateOf(first),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { ReadTool, ToolContext } from '#libs/gate';
-import { Refusal } from '#libs/kernel';
+import { Refusal, sum } from '#libs/kernel';
 import { settle } from '../port/settle.js';
 import { answerWith, candidatesOf, ofAccountView } from './answer.rules.js';
 import { breakDown } from './breakdown.rules.js';
@@ -42,7 +42,7 @@ async function read(surveyor: Surveyor, args: Args, context: ToolContext): Promi
     const buckets = bucketsOf(days, by);
     return ofAccount.map((part) => ({ ...part, account, client, source, buckets }));
   });
-  const itemCount = parts.reduce((count, { buckets }) => count + buckets.length, 0);
+  const itemCount = sum(parts, ({ buckets }) => buckets.length);
   if (by !== 'total' && itemCount > MAX_ITEMS) {
     const message = `by: that makes ${itemCount} items, and one answer holds at most ${MAX_ITEMS}. Name campaignIds, or ask for fewer days or for totals.`;
     return new Refusal(422, 'too_many_items', message);

@@ -1,8 +1,7 @@
-import { Refusal } from '#libs/kernel';
+import { groupBy, Refusal } from '#libs/kernel';
 import type { AccountSource } from './account-source.js';
 import type { Ids, Level } from './breakdown.rules.js';
 import { eachInTime } from './in-time.js';
-import { groupBy } from './sums.rules.js';
 
 interface Nameless {
   readonly source: AccountSource;

@@ -1,7 +1,8 @@
 import type { Client } from '#libs/identity';
+import { groupBy } from '#libs/kernel';
 import type { AdAccount } from '../port/account.js';
 import { VALUE_OF } from './figures.rules.js';
-import { groupBy, type Sums } from './sums.rules.js';
+import type { Sums } from './sums.rules.js';
 
 export interface OfAccount {
   readonly account: AdAccount;

@@ -1,3 +1,4 @@
+import { groupBy } from '#libs/kernel';
 import type { MetricsRow } from '../port/metrics.js';
 import { datesOf, type Days } from './days.rules.js';
 
@@ -25,20 +26,6 @@ const NO_SUMS: Readonly<Sums> = {
   trackedSpendMicros: 0n,
   valuedSpendMicros: 0n,
 };
-
-export function groupBy<Item, Key>(
-  items: Iterable<Item>,
-  keyOf: (item: Item) => Key,
-): Map<Key, [Item, ...Item[]]> {
-  const groups = new Map<Key, [Item, ...Item[]]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
 
 export const byCampaign = (rows: readonly MetricsRow[]): Map<string, MetricsRow[]> =>
   groupBy(rows, (row) => row.campaignId);
@@ -97,9 +84,6 @@ export function addUp(parts: Iterable<Sums>): Sums {
 
 export const sumAccount = (rows: readonly MetricsRow[]): Sums =>
   addUp([...byCampaign(rows).values()].map((ofCampaign) => sumCampaign(ofCampaign)));
-
-export const totalMicros = (amounts: readonly bigint[]): bigint =>
-  amounts.reduce((total, amount) => total + amount, 0n);
 
 export const isIdle = (sums: Sums): boolean =>
   !(sums.impressions || sums.clicks || sums.spendMicros || sums.conversions || sums.revenueMicros);

@@ -1,7 +1,7 @@
-import { type Money, money, plainText, type Sentence } from '#libs/kernel';
+import { groupBy, type Money, money, plainText, type Sentence } from '#libs/kernel';
 import { rounded } from '../analytics/figures.rules.js';
 import { compare } from '../analytics/ranking.rules.js';
-import { addUp, groupBy, sumCampaign } from '../analytics/sums.rules.js';
+import { addUp, sumCampaign } from '../analytics/sums.rules.js';
 import { say } from '../port/ad.sentences.js';
 import type { Keyword } from '../port/campaign.js';
 import type { MetricsRow } from '../port/metrics.js';

@@ -1,4 +1,4 @@
-import { groupBy } from '../analytics/sums.rules.js';
+import { groupBy } from '#libs/kernel';
 import type { Dialect, Pattern, Word } from '../port/negatives.js';
 
 /** A stemmer only approaches a platform's dictionary, so a warning asks for less than a claim does. */

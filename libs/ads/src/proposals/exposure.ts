@@ -1,4 +1,5 @@
 import type { Footprint } from '#libs/gate';
+import { larger, totalMicros } from '#libs/kernel';
 import type { Budget, Campaign, Group } from '../port/campaign.js';
 import { budgetTargetName } from './plan.js';
 
@@ -23,9 +24,7 @@ export interface WorstCase {
 
 /** Every figure here rounds up, so that none understates what is at stake. */
 const divideUp = (dividend: bigint, divisor: bigint): bigint => (dividend + divisor - 1n) / divisor;
-const larger = (left: bigint, right: bigint): bigint => (left > right ? left : right);
 const distance = (left: bigint, right: bigint): bigint => larger(left - right, right - left);
-const sum = (values: readonly bigint[]): bigint => values.reduce((all, each) => all + each, 0n);
 
 const perDay = ({ period }: Budget, micros: bigint): bigint =>
   period === 'weekly' ? divideUp(micros, DAYS_IN_WEEK) : micros;
@@ -48,7 +47,9 @@ export function budgetsOfCampaign(campaign: Campaign, groups: readonly Group[]):
 }
 
 export const dailyMicros = (budgets: Budgets): bigint | null =>
-  boundEachDay(budgets) ? sum(budgets.map((budget) => perDay(budget, budget.micros))) : null;
+  boundEachDay(budgets)
+    ? totalMicros(budgets.map((budget) => perDay(budget, budget.micros)))
+    : null;
 
 export const budgetExposure = (budget: Budget, afterMicros: bigint): bigint =>
   perDay(budget, distance(budget.micros, afterMicros));
@@ -81,7 +82,7 @@ export function bidsExposure(moves: readonly BidMove[]): bigint | null {
       stakeByBudget.set(budget.id, larger(stake, stakeByBudget.get(budget.id) ?? 0n));
     }
   }
-  return sum([...stakeByBudget.values()]);
+  return totalMicros([...stakeByBudget.values()]);
 }
 
 /** At least doubled, which any raise from zero is. */
@@ -101,6 +102,6 @@ export function worstCaseMicros(
 export function worstCaseOfAll(budgets: Budgets): WorstCase | null {
   if (!budgets) return null;
   const cases = budgets.map((budget) => worstCaseMicros(budget));
-  const total = (span: keyof WorstCase): bigint => sum(cases.map((each) => each[span]));
+  const total = (span: keyof WorstCase): bigint => totalMicros(cases.map((each) => each[span]));
   return { day: total('day'), month: total('month'), laterDay: total('laterDay') };
 }

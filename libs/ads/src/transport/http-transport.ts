@@ -1,5 +1,5 @@
 import { Agent, type Dispatcher, request } from 'undici';
-import { cleanText, isNestedTooDeep, SECOND_MS } from '#libs/kernel';
+import { cleanText, parseJson, SECOND_MS } from '#libs/kernel';
 import type { SendLimits } from '../port/platform.js';
 
 const CONNECT_TIMEOUT_MS = 5 * SECOND_MS;
@@ -32,15 +32,10 @@ export interface Answer {
 /** `unsent`: not one byte left. `lost`: the platform may have acted on it. */
 export type Exchange = Answer | { readonly kind: 'unsent' | 'lost'; readonly cause: string };
 
-function parseJson(text: string): unknown {
-  try {
-    const value: unknown = JSON.parse(text);
-    if (isNestedTooDeep(value)) return undefined;
-    // Only an escape can yield what cannot be stored, and copying a large report is slow.
-    return text.includes('\\u') && /\\u(0000|d[89a-f])/i.test(text) ? cleanText(value) : value;
-  } catch {
-    return undefined;
-  }
+function bodyOf(text: string): unknown {
+  const value = parseJson(text);
+  // Only an escape can yield what cannot be stored, and copying a large report is slow.
+  return text.includes('\\u') && /\\u(0000|d[89a-f])/i.test(text) ? cleanText(value) : value;
 }
 
 function toAnswer(status: number, headers: Answer['headers'], text: string): Answer {
@@ -51,7 +46,7 @@ function toAnswer(status: number, headers: Answer['headers'], text: string): Ans
     headers,
     text,
     get body() {
-      return (parsed ??= { body: parseJson(text) }).body;
+      return (parsed ??= { body: bodyOf(text) }).body;
     },
   };
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { inBatches } from '../transport/batches.js';
+import { inBatches } from '#libs/kernel';
 import type { Query, VkApi } from './api.js';
 import { ANY_STATUS, idSchema, isId, limitSchema } from './wire.js';
 

@@ -1,8 +1,7 @@
 import { z } from 'zod';
-import { DAY_MS, Refusal, RefusalError } from '#libs/kernel';
+import { DAY_MS, inBatches, Refusal, RefusalError } from '#libs/kernel';
 import type { Metrics, MetricsQuery, MetricsRow } from '../port/metrics.js';
 import type { PlatformAccount } from '../port/platform.js';
-import { inBatches } from '../transport/batches.js';
 import type { VkApi } from './api.js';
 import { listByIds, listObjects } from './objects.js';
 import { NO_KEYWORDS } from './rehearse.rules.js';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { DAY_MS, HOUR_MS, toDecimal } from '#libs/kernel';
+import { dateOf, DAY_MS, HOUR_MS, toDecimal, utcDayAt } from '#libs/kernel';
 import { readDigits } from '../transport/digits.js';
 
 export const TIME_ZONE = 'Europe/Moscow';
@@ -12,8 +12,7 @@ const DECIMAL = /^-?\d{1,15}(\.\d+)?$/;
 export const VK_STATUSES = { active: 'active', paused: 'blocked', archived: 'deleted' } as const;
 export const ANY_STATUS = Object.values(VK_STATUSES).join(',');
 
-export const moscowDate = (atMs: number): string =>
-  new Date(atMs + MOSCOW_OFFSET_MS).toISOString().slice(0, 10);
+export const moscowDate = (atMs: number): string => dateOf(utcDayAt(atMs + MOSCOW_OFFSET_MS));
 
 /** Rate limits run over calendar seconds, hours and days. */
 export const msUntilNext = (windowMs: number, nowMs: number): number =>

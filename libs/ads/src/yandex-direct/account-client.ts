@@ -1,11 +1,10 @@
-import { notFound, Refusal, RefusalError, SECOND_MS, type Sentence } from '#libs/kernel';
+import { inBatches, notFound, Refusal, RefusalError, SECOND_MS, type Sentence } from '#libs/kernel';
 import { say } from '../port/ad.sentences.js';
 import type { Ad, Campaign, CampaignDetail, Group, Keyword } from '../port/campaign.js';
 import type { Change, Landed } from '../port/change.js';
 import type { Funds, Metrics, MetricsQuery } from '../port/metrics.js';
 import type { Negative } from '../port/negatives.js';
 import type { AccountClient, SendLimits, Sent } from '../port/platform.js';
-import { inBatches } from '../transport/batches.js';
 import { readWhile } from '../transport/send-window.js';
 import type { AccountReader } from './account-reader.js';
 import { readFunds } from './funds.js';

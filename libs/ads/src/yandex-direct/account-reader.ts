@@ -1,7 +1,6 @@
 import { LRUCache } from 'lru-cache';
-import { HOUR_MS } from '#libs/kernel';
+import { HOUR_MS, inBatches } from '#libs/kernel';
 import type { Keyword } from '../port/campaign.js';
-import { inBatches } from '../transport/batches.js';
 import { byId } from '../transport/id-order.js';
 import type { Listing, YandexApi } from './api.js';
 import {

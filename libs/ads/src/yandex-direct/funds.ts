@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { toMicros } from '#libs/kernel';
+import { toMicros, totalMicros } from '#libs/kernel';
 import type { Funds } from '../port/metrics.js';
 import type { AccountReader } from './account-reader.js';
 import { idField, textField } from './wire.js';
@@ -28,7 +28,7 @@ async function sumCampaignFunds(reader: AccountReader): Promise<Funds> {
   const balances = (await reader.campaigns()).flatMap(({ ownFundsMicros }) => ownFundsMicros ?? []);
   if (balances.length === 0)
     return unavailable('The account has no shared account, and no campaign holds money.');
-  return { kind: 'balance', micros: balances.reduce((sum, micros) => sum + micros) };
+  return { kind: 'balance', micros: totalMicros(balances) };
 }
 
 /** The shared account's balance, which only Live 4 knows. Without one, each campaign holds money. */

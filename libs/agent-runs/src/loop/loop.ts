@@ -1,5 +1,5 @@
-import { digestOf, isRecord, type Json, SECOND_MS } from '#libs/kernel';
-import { ModelFailure, parseJson } from '../models/model.js';
+import { digestOf, isRecord, type Json, parseJson, SECOND_MS } from '#libs/kernel';
+import { ModelFailure } from '../models/model.js';
 import type { Ending, Pause, RunTerms } from '../runs/run.events.js';
 import type { Ports } from './ports.js';
 import {

@@ -1,3 +1,4 @@
+import { sum } from '#libs/kernel';
 import type { Message, ModelCall, ModelReply } from '../models/model.js';
 import type { Answer, Step, Verdict } from './steps.js';
 
@@ -54,7 +55,7 @@ export function advance(progress: Progress, { type, data }: Step): Progress {
 }
 
 export const tokensUsed = ({ turns }: Progress): number =>
-  turns.reduce((sum, turn) => sum + turn.inputTokens + turn.outputTokens, 0);
+  sum(turns, (turn) => turn.inputTokens + turn.outputTokens);
 
 function noteOn({ stop, droppedCalls }: Turn): string | undefined {
   if (stop === 'cut_off') return CUT_OFF;

@@ -1,17 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import { cleanText, MINUTE_MS, SECOND_MS } from '#libs/kernel';
+import { cleanText, MINUTE_MS, parseJson, SECOND_MS } from '#libs/kernel';
 import { type Outbound, OutboundError } from '#libs/outbound';
 import type { EndpointTerms } from '../endpoints/endpoints.slice.js';
 import { MODEL_TIMEOUT_MS } from '../runs/run.events.js';
 import { anthropic } from './anthropic.js';
-import {
-  type Model,
-  ModelFailure,
-  type ModelReply,
-  type ModelRequest,
-  parseJson,
-} from './model.js';
+import { type Model, ModelFailure, type ModelReply, type ModelRequest } from './model.js';
 import { openai } from './openai.js';
 
 const PROTOCOLS = { anthropic, openai };

@@ -1,4 +1,4 @@
-import { isNestedTooDeep, type JsonObject } from '#libs/kernel';
+import type { JsonObject } from '#libs/kernel';
 
 export interface ToolSpec {
   readonly name: string;
@@ -57,13 +57,4 @@ export class ModelFailure {
 export interface Model {
   readonly name: string;
   reply(request: ModelRequest): Promise<ModelReply | ModelFailure>;
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isNestedTooDeep(value) ? undefined : value;
-  } catch {
-    return undefined;
-  }
 }

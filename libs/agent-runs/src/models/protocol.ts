@@ -1,6 +1,6 @@
 import type { z } from 'zod';
-import { isRecord } from '#libs/kernel';
-import { type ModelCall, type ModelReply, type ModelRequest, parseJson } from './model.js';
+import { isRecord, parseJson } from '#libs/kernel';
+import type { ModelCall, ModelReply, ModelRequest } from './model.js';
 
 /** Some servers do not count tokens. */
 export type WireReply = Omit<ModelReply, 'inputTokens' | 'outputTokens'> & {

@@ -9,10 +9,10 @@ import {
   type ToolResult,
 } from '#libs/gate';
 import type { AgentCaller } from '#libs/identity';
-import { orThrow, Refusal } from '#libs/kernel';
+import { orThrow, parseJson, Refusal } from '#libs/kernel';
 import type { Gate } from '../loop/ports.js';
 import type { Answer, Verdict } from '../loop/steps.js';
-import { parseJson, type ToolSpec } from '../models/model.js';
+import type { ToolSpec } from '../models/model.js';
 import type { HeldRun } from './held-run.js';
 import type { RunsTenant } from './runs.state.js';
 

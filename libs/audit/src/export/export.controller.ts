@@ -13,7 +13,17 @@ import { z } from 'zod';
 import { Database } from '#libs/database';
 import { Endpoint, idSchema } from '#libs/http';
 import { CurrentCaller, lacking, Tokens, type WithAccess } from '#libs/identity';
-import { Clock, MINUTE_MS, orThrow, Refusal, RefusalError, toTimestamp, Tally } from '#libs/kernel';
+import {
+  Clock,
+  dateOf,
+  MINUTE_MS,
+  orThrow,
+  Refusal,
+  RefusalError,
+  Tally,
+  toTimestamp,
+  utcDayAt,
+} from '#libs/kernel';
 import { type Caller, Tenants } from '#libs/tenant';
 import { fingerprintOf, publicKeyText, type SignedHead, signedHeadSchema } from '../format/head.js';
 import { Signer } from '../signer.js';
@@ -93,7 +103,7 @@ export class ExportController {
     stream.on('error', (error) => {
       new Logger('Audit').error({ msg: 'Export broke off', tenantId: caller.tenantId, error });
     });
-    const day = toTimestamp(this.clock.nowMs()).slice(0, 10);
+    const day = dateOf(utcDayAt(this.clock.nowMs()));
     return new StreamableFile(stream, {
       type: `${CONTENT_TYPES[query.format]}; charset=utf-8`,
       disposition: `attachment; filename="countersign-audit-${day}.${query.format}"`,

@@ -1,5 +1,6 @@
 import type Stripe from 'stripe';
 import { z } from 'zod';
+import { sum } from '#libs/kernel';
 import type { TopUpRef } from '../top-ups/settle.rules.js';
 import type { TopUpStatus } from '../top-ups/top-up.events.js';
 import { MICROS_PER_CENT } from '../top-ups/top-up.rules.js';
@@ -22,8 +23,7 @@ const MONEY_IS_OUT = new Set([
 
 export const fromCents = (cents: number): bigint => BigInt(cents) * MICROS_PER_CENT;
 
-const sumOf = (items: readonly { amount: number }[]): number =>
-  items.reduce((cents, { amount }) => cents + amount, 0);
+const sumOf = (items: readonly { amount: number }[]): number => sum(items, ({ amount }) => amount);
 
 /** Other products may take payments on the same Stripe account. Theirs have no labels. */
 export function refOf({ id, mode, metadata }: Session): TopUpRef | undefined {

@@ -1,3 +1,4 @@
+import { smaller } from '#libs/kernel';
 import type { Posting } from '#libs/ledger';
 import type { TopUpEvent, TopUpStatus } from './top-up.events.js';
 import { topUpStarted } from './top-up.rules.js';
@@ -36,8 +37,6 @@ const REVERSALS = [
   { type: 'TopUpDisputed', total: 'disputedMicros', taken: 'Dispute', back: 'Dispute won' },
 ] as const;
 
-const least = (a: bigint, b: bigint): bigint => (a < b ? a : b);
-
 const postingFor = (micros: bigint): Posting =>
   micros > 0n
     ? { kind: 'credit', micros: String(micros) }
@@ -46,8 +45,8 @@ const postingFor = (micros: bigint): Posting =>
 /** Unlike a fee, a reversal may overdraw the balance: the money has already gone. */
 function reversals(topUpId: string, booked: Booked, paid: Paid): TopUpEvent[] {
   // A payment can be both refunded and disputed. No more is taken back than it gave.
-  const refundedMicros = least(paid.refundedMicros, booked.micros);
-  const disputedMicros = least(paid.disputedMicros, booked.micros - refundedMicros);
+  const refundedMicros = smaller(paid.refundedMicros, booked.micros);
+  const disputedMicros = smaller(paid.disputedMicros, booked.micros - refundedMicros);
   const wanted = { refundedMicros, disputedMicros };
   return REVERSALS.map((reversal) => ({
     ...reversal,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { type AccountDays, dateField, dateOf, dayOf, resolveRange } from '#libs/ads';
-import { Refusal, todayIn } from '#libs/kernel';
+import { type AccountDays, dateField, resolveRange } from '#libs/ads';
+import { dateOf, dayOf, Refusal, todayIn } from '#libs/kernel';
 
 const MAX_DAYS = 366;
 const DEFAULT_DAYS = 30;

@@ -13,7 +13,7 @@ import {
   lengthOf,
   ReadCache,
 } from '#libs/ads';
-import { Clock, MINUTE_MS, orThrow, Refusal, SECOND_MS, toTimestamp } from '#libs/kernel';
+import { Clock, MINUTE_MS, orThrow, Refusal, SECOND_MS, sum, toTimestamp } from '#libs/kernel';
 import { SharedRedis } from '#libs/redis';
 import type { DashboardView, WidgetView } from '../dashboard.view.js';
 import type { Stored } from '../dashboards.js';
@@ -30,7 +30,7 @@ const DISCONNECTED = 'This account is no longer connected.';
 export type Filled = Pick<DashboardView, 'title' | 'days' | 'widgets' | 'accounts'>;
 
 const cellCountOf = ({ widgets }: Filled): number =>
-  widgets.flatMap(({ panels }) => panels).reduce((sum, { rows }) => sum + rows.length, 100);
+  100 + sum(widgets, ({ panels }) => sum(panels, ({ rows }) => rows.length));
 
 function widgetView(
   widget: Widget,

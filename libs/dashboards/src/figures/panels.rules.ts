@@ -5,8 +5,6 @@ import {
   breakDown,
   bucketsOf,
   changeOf,
-  dateOf,
-  groupBy,
   type MetricsRow,
   poolsOf,
   rankInPools,
@@ -19,6 +17,7 @@ import {
   VALUE_OF,
   withoutUnmeasuredRevenue,
 } from '#libs/ads';
+import { dateOf, groupBy } from '#libs/kernel';
 import type { Cell, Panel } from '../dashboard.view.js';
 import type { OwnData, Query, Widget } from '../definition/widget.js';
 import {

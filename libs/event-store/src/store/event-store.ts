@@ -1,3 +1,5 @@
+import { sum } from '#libs/kernel';
+
 /** The expected revision of a stream that has no events. The first event has revision 0. */
 export const NO_STREAM = -1;
 
@@ -23,6 +25,9 @@ export interface StreamHead {
   readonly stream: string;
   readonly revision: number;
 }
+
+export const eventCountOf = (heads: readonly StreamHead[]): number =>
+  sum(heads, ({ revision }) => revision + 1);
 
 /** Asks only for what both PostgreSQL and EventStoreDB can give. A class, so that Nest can inject it. */
 export abstract class EventStore {
@@ -73,7 +78,7 @@ export function assertAppendable(events: readonly NewEvent[]): void {
   if (new Set(events.map((event) => event.id)).size < events.length) {
     throw new InvalidAppendError('An append holds the same event id twice');
   }
-  if (events.reduce((bytes, event) => bytes + sizeOf(event), 0) > MAX_APPEND_BYTES) {
+  if (sum(events, sizeOf) > MAX_APPEND_BYTES) {
     throw new InvalidAppendError(`An append is at most ${MAX_APPEND_BYTES} bytes`);
   }
 }

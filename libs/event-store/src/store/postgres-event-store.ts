@@ -56,7 +56,7 @@ export class PostgresEventStore implements EventStore {
   private waiting: Append[] = [];
   private commitsInFlight = 0;
 
-  constructor(private readonly database: Database) {}
+  constructor(protected readonly database: Database) {}
 
   async append(
     stream: string,

@@ -1,6 +1,5 @@
-import { setTimeout } from 'node:timers/promises';
 import { Logger } from '@nestjs/common';
-import { SECOND_MS } from '#libs/kernel';
+import { pause, SECOND_MS } from '#libs/kernel';
 
 const PAUSE_AFTER_FAILURE_MS = 2 * SECOND_MS;
 
@@ -35,7 +34,7 @@ export class Chores {
   }
 
   pause(ms: number): Promise<void> {
-    return setTimeout(ms, undefined, { signal: this.stopping.signal }).catch(() => undefined);
+    return pause(ms, this.stopping.signal);
   }
 
   async stop(): Promise<void> {

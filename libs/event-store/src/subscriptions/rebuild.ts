@@ -1,5 +1,5 @@
 import { chainStart } from '../store/chain.js';
-import type { EventStore, StreamHead } from '../store/event-store.js';
+import { eventCountOf, type EventStore, type StreamHead } from '../store/event-store.js';
 import { pagesOf } from './pages.js';
 import type { Projection } from './projections.js';
 import { type Built, isLong, ShadowModel } from './shadow-model.js';
@@ -87,7 +87,7 @@ async function rebuildGroup(
  * stops only its own read model in its own stream.
  */
 export async function rebuild(job: Rebuild): Promise<RebuildFailure[]> {
-  const total = job.streams.reduce((events, { revision }) => events + revision + 1, 0);
+  const total = eventCountOf(job.streams);
   const models: ShadowModel[] = [];
   const failures: RebuildFailure[] = [];
   let done = 0;

@@ -1,6 +1,6 @@
 import { performance } from 'node:perf_hooks';
 import pLimit from 'p-limit';
-import { type Clock, SECOND_MS } from '#libs/kernel';
+import { type Clock, inBatches, SECOND_MS } from '#libs/kernel';
 import type { Backlog, Waiting } from './backlog.js';
 import { Chores } from './chores.js';
 import type { Crew } from './crew.js';
@@ -65,8 +65,9 @@ export class Subscription {
     const nowMs = clock.nowMs();
     const all = (await backlog.waiting(nowMs)).filter(({ stream }) => !this.inLine.has(stream));
     const own = crew?.shareOf(all, nowMs) ?? all;
-    for (let from = 0; from < own.length && !this.chores.isStopping; from += STREAMS_PER_GROUP) {
-      const rest = await this.consumer.visitTogether(own.slice(from, from + STREAMS_PER_GROUP));
+    for (const group of inBatches(own, STREAMS_PER_GROUP)) {
+      if (this.chores.isStopping) break;
+      const rest = await this.consumer.visitTogether(group);
       for (const stream of rest) this.wake(stream);
     }
     await this.giveWay(Math.min(own.length * GATHER.msPerStream, GATHER.mostMs));

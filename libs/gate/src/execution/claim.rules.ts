@@ -1,6 +1,7 @@
 import {
   accept,
   answer,
+  backOffMs,
   cleanText,
   type Decision,
   MINUTE_MS,
@@ -22,9 +23,6 @@ export interface Claim {
   readonly approvalId: string;
   readonly claimId: string;
 }
-
-export const backOffMs = (range: { first: number; most: number }, earlierTries: number): number =>
-  Math.min(range.first * 2 ** earlierTries, range.most);
 
 export function claimed(state: GateState, { approvalId, claimId }: Claim): Approval | undefined {
   const approval = state.approvals.open.get(approvalId);

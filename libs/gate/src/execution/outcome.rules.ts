@@ -1,10 +1,10 @@
-import { accept, cleanText, type Decision, HOUR_MS, SECOND_MS } from '#libs/kernel';
+import { accept, backOffMs, cleanText, type Decision, HOUR_MS, SECOND_MS } from '#libs/kernel';
 import type { ApprovalEvent } from '../approvals/approval.events.js';
 import type { Approval } from '../approvals/approval.rules.js';
 import { ended } from '../approvals/ending.rules.js';
 import type { GateState } from '../gate.state.js';
 import type { Landing, SendOutcome } from '../tools/tool.js';
-import { backOffMs, type Claim, claimed, retryLater } from './claim.rules.js';
+import { type Claim, claimed, retryLater } from './claim.rules.js';
 
 const CHECK_MS = { first: SECOND_MS, most: HOUR_MS };
 const MAX_CHECKS = 16;

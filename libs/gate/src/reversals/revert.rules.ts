@@ -2,6 +2,7 @@ import { asMember, lacking } from '#libs/identity';
 import {
   accept,
   type Actor,
+  backOffMs,
   cleanText,
   type Decision,
   MINUTE_MS,
@@ -15,7 +16,6 @@ import type { ApprovalEvent } from '../approvals/approval.events.js';
 import { type Approval, approversOf, grantUnder, isWaiting } from '../approvals/approval.rules.js';
 import { ended } from '../approvals/ending.rules.js';
 import { actorReaches, mayDecide } from '../approvals/reach.rules.js';
-import { backOffMs } from '../execution/claim.rules.js';
 import { say } from '../gate.sentences.js';
 import type { GateState } from '../gate.state.js';
 import { whyTwo } from '../policy/two-approvers.rules.js';

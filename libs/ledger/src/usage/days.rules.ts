@@ -1,5 +1,4 @@
-import { DAY_MS, invalidInput, type Refusal, toTimestamp } from '#libs/kernel';
-import { dayOf } from '../fee-cap.rules.js';
+import { dateOf, invalidInput, type Refusal, toTimestamp, utcDayAt } from '#libs/kernel';
 
 const DEFAULT_DAYS = 30;
 export const MAX_DAYS = 366;
@@ -10,15 +9,13 @@ export interface Days {
   readonly last: number;
 }
 
-export const dateOf = (day: number): string => toTimestamp(day * DAY_MS).slice(0, 10);
-
 export function daysBetween(
   { from, to, days }: { readonly from?: string; readonly to?: string; readonly days?: number },
   nowMs: number,
 ): Days | Refusal {
   if (from && days) return invalidInput('days: give either it or from');
-  const last = dayOf(to ? Date.parse(to) : nowMs);
-  const first = from ? dayOf(Date.parse(from)) : last - (days ?? DEFAULT_DAYS) + 1;
+  const last = utcDayAt(to ? Date.parse(to) : nowMs);
+  const first = from ? utcDayAt(Date.parse(from)) : last - (days ?? DEFAULT_DAYS) + 1;
   if (first > last) return invalidInput(`from: must not be after ${dateOf(last)}`);
   if (last - first >= MAX_DAYS) return invalidInput(`from: at most ${MAX_DAYS} days at a time`);
   return { first, last };
@@ -27,8 +24,8 @@ export function daysBetween(
 /** Takes `YYYY-MM`. The current month ends today, and a later one has no days. */
 export function daysOfMonth(month: string, nowMs: number): Days | undefined {
   const start = new Date(`${month}-01`);
-  const first = dayOf(start.getTime());
-  const last = Math.min(dayOf(start.setUTCMonth(start.getUTCMonth() + 1)) - 1, dayOf(nowMs));
+  const first = utcDayAt(start.getTime());
+  const last = Math.min(utcDayAt(start.setUTCMonth(start.getUTCMonth() + 1)) - 1, utcDayAt(nowMs));
   return first <= last ? { first, last } : undefined;
 }
 

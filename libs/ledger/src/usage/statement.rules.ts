@@ -1,6 +1,5 @@
-import { asText } from '#libs/kernel';
-import { dayOf } from '../fee-cap.rules.js';
-import { dateOf, type Days } from './days.rules.js';
+import { asText, dateOf, utcDayAt } from '#libs/kernel';
+import type { Days } from './days.rules.js';
 
 export interface FeeLine {
   readonly day: number;
@@ -53,7 +52,7 @@ type Cells = Partial<Record<(typeof STATEMENT_COLUMNS)[number], string | number 
 type Movement = Cells & { readonly day: number; readonly amount: bigint };
 
 const funded = ({ atMs, kind, micros, note }: FundingLine): Movement => ({
-  day: dayOf(atMs),
+  day: utcDayAt(atMs),
   type: kind === 'credit' ? 'credit' : 'reversal',
   description: asText(note ?? ''),
   amount: kind === 'credit' ? BigInt(micros) : -BigInt(micros),

@@ -8,6 +8,7 @@ import { clientFilterField, CurrentCaller, exportLimitOf, type WithAccess } from
 import {
   Clock,
   CSV_OPTIONS,
+  dateOf,
   fromDigits,
   money,
   moneySchema,
@@ -21,7 +22,7 @@ import {
 } from '#libs/kernel';
 import { type Caller, Tenants } from '#libs/tenant';
 import type { WithLedger } from '../ledger.slice.js';
-import { dateOf, daysBetween, daysOfMonth, MAX_DAYS, monthsSince } from './days.rules.js';
+import { daysBetween, daysOfMonth, MAX_DAYS, monthsSince } from './days.rules.js';
 import {
   CLIENT_STATEMENT_COLUMNS,
   clientStatementRows,

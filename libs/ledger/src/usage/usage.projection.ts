@@ -1,7 +1,6 @@
 import { columnsOf, type Sql } from '#libs/database';
 import { inBulk, type Projection } from '#libs/event-store';
-import type { Recorded } from '#libs/kernel';
-import { dayOf } from '../fee-cap.rules.js';
+import { type Recorded, utcDayAt } from '#libs/kernel';
 import { postingOf } from '../ledger.events.js';
 
 /** The event that reserves a fee names these. The one that ends it, maybe days later, does not. */
@@ -92,7 +91,7 @@ function totalsOf(
     if (posting?.reservationId === undefined) continue;
     const payer = payers.get(posting.reservationId);
     if (!payer) throw new Error(`The fee ${posting.reservationId} was never reserved`);
-    const day = dayOf(event.atMs);
+    const day = utcDayAt(event.atMs);
     const micros = BigInt(posting.micros);
     const holder = totalOf(payer, day);
     holder.reservedChange += posting.kind === 'reserve' ? micros : -micros;

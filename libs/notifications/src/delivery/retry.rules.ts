@@ -1,9 +1,8 @@
-import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '#libs/kernel';
+import { backOffMs, DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '#libs/kernel';
 import type { Channel } from '../channels/channels.slice.js';
 import type { Notice } from '../notices/notice.js';
 
-const FIRST_WAIT_MS = 5 * SECOND_MS;
-const LONGEST_WAIT_MS = 15 * MINUTE_MS;
+const WAIT_MS = { first: 5 * SECOND_MS, most: 15 * MINUTE_MS };
 const LONGEST_CHANNEL_WAIT_MS = MINUTE_MS;
 
 /**
@@ -15,10 +14,10 @@ export function waitsAfter(
   retryAfterSeconds = 0,
 ): { messageMs: number; channelMs: number } {
   const askedMs = Math.min(retryAfterSeconds * SECOND_MS || 0, HOUR_MS);
-  const backOffMs = Math.min(FIRST_WAIT_MS * 2 ** earlierAttempts, LONGEST_WAIT_MS);
+  const waitMs = backOffMs(WAIT_MS, earlierAttempts);
   return {
-    messageMs: Math.max(askedMs, backOffMs),
-    channelMs: Math.max(askedMs, Math.min(backOffMs, LONGEST_CHANNEL_WAIT_MS)),
+    messageMs: Math.max(askedMs, waitMs),
+    channelMs: Math.max(askedMs, Math.min(waitMs, LONGEST_CHANNEL_WAIT_MS)),
   };
 }
 

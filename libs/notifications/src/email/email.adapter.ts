@@ -1,11 +1,10 @@
 import { once } from 'node:events';
 import { Injectable, Logger } from '@nestjs/common';
 import { z } from 'zod';
-import { groupBy } from '#libs/ads';
 import { Database } from '#libs/database';
 import { idSchema } from '#libs/http';
 import { Logins, type WithAccess } from '#libs/identity';
-import { invalidInput, Refusal, RefusalError, SECOND_MS } from '#libs/kernel';
+import { groupBy, invalidInput, Refusal, RefusalError, SECOND_MS } from '#libs/kernel';
 import { Mailer } from '#libs/mail';
 import { Tenants } from '#libs/tenant';
 import {

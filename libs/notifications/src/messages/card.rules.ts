@@ -1,5 +1,5 @@
 import type { ApprovalView } from '#libs/gate';
-import { visibleJson } from '#libs/kernel';
+import { capitalized, visibleJson } from '#libs/kernel';
 import { type ApprovalNoticeType, isCard } from '../notices/notice.js';
 import {
   fitting,
@@ -29,7 +29,7 @@ const term = (word: string, { words }: Voice): Part =>
 
 export function label(word: string, voice: Voice): Part {
   const said = term(word, voice);
-  return typeof said === 'string' ? said.charAt(0).toUpperCase() + said.slice(1) : said;
+  return typeof said === 'string' ? capitalized(said) : said;
 }
 
 function valueOf({ field }: Change, value: Change['after'], voice: Voice): Part[] {

@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { setTimeout } from 'node:timers/promises';
 import {
   Injectable,
   Logger,
@@ -8,7 +7,7 @@ import {
 } from '@nestjs/common';
 import { Database } from '#libs/database';
 import { Chores } from '#libs/event-store';
-import { SECOND_MS } from '#libs/kernel';
+import { backOffMs, pause, SECOND_MS } from '#libs/kernel';
 import { ChannelError } from '../channels/adapter.js';
 import { ChannelRows } from '../channels/channel-rows.js';
 import { NotificationsOptions } from '../notifications.options.js';
@@ -19,7 +18,7 @@ import type { TelegramSettings } from './telegram.adapter.js';
 const RENEW_EVERY_MS = 3 * SECOND_MS;
 const LEASE = "interval '15 seconds'";
 const WAIT_SECONDS = 25;
-const LONGEST_PAUSE_SECONDS = 30;
+const PAUSE_MS = { first: SECOND_MS, most: 30 * SECOND_MS };
 
 interface Poll {
   readonly ending: AbortController;
@@ -122,8 +121,7 @@ export class TelegramPoller implements OnApplicationBootstrap, OnModuleDestroy {
         if (isTheirs) await this.report(id, error.message);
         else new Logger('Channels').error({ msg: 'Polling failed', channelId: id, error });
         const asked = (isTheirs && error.advice.retryAfterSeconds) || 0;
-        const seconds = Math.max(asked, Math.min(2 ** failures++, LONGEST_PAUSE_SECONDS));
-        await setTimeout(seconds * SECOND_MS, undefined, { signal }).catch(() => undefined);
+        await pause(Math.max(asked * SECOND_MS, backOffMs(PAUSE_MS, failures++)), signal);
       }
     }
   }

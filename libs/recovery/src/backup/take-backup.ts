@@ -1,5 +1,5 @@
 import { columnNames, Connection, type Table } from '#libs/database';
-import { type EventStore, listHeads, type StreamHead } from '#libs/event-store';
+import { eventCountOf, type EventStore, listHeads, type StreamHead } from '#libs/event-store';
 import type { Deployment, Progress } from '../deployment.js';
 import { ordinaryTables } from '../ordinary-tables.js';
 import { type EventsEntry, type RowsEntry, writeBackupFile } from './backup-file.js';
@@ -54,7 +54,7 @@ export function takeBackup(
     // Another store's heads are read just after the snapshot, so no row is ahead of the log.
     const heads = await (isStoreInDatabase ? listHeads(connection) : store.heads());
     const applied = await connection.query<{ name: string }>('SELECT name FROM migrations');
-    const totalEvents = heads.reduce((events, { revision }) => events + revision + 1, 0);
+    const totalEvents = eventCountOf(heads);
     const counts = { eventCount: 0, rowCount: 0 };
 
     async function* entries(): AsyncGenerator<RowsEntry | EventsEntry> {

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ApprovalView, Preview } from '#libs/gate';
-import { plainText, visibleJson } from '#libs/kernel';
+import { capitalized, plainText, visibleJson } from '#libs/kernel';
 import { quoted, wrap } from '../plain-text.js';
 import { shortId } from './approvals-api.js';
-import { capitalized, changeRows, changesInShort, valueText } from './changes.js';
+import { changeRows, changesInShort, valueText } from './changes.js';
 import { outcomeText } from './outcome.js';
 import { asApproval, itemStanding, netLines } from './plan.js';
 

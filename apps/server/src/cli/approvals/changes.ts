@@ -1,4 +1,5 @@
 import type { ApprovalView, Preview } from '#libs/gate';
+import { capitalized } from '#libs/kernel';
 import { quoted } from '../plain-text.js';
 
 type Change = Preview['changes'][number];
@@ -10,8 +11,6 @@ export interface ChangeRow {
   /** Infinite for an amount that had no value before. Zero for what is not an amount. */
   readonly percent: number;
 }
-
-export const capitalized = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
 
 export function valueText(value: Change['before']): string {
   if (value === null) return 'none';

@@ -1,5 +1,5 @@
+import { groupBy, sum } from '#libs/kernel';
 import { weekdayOf, WEEKDAYS } from '../days.rules.js';
-import { groupBy } from '../sums.rules.js';
 
 const LEVEL_DAYS = 14;
 // The usual value is an estimate too, about as good as the mean of this many days.
@@ -22,9 +22,6 @@ export interface Observation {
   readonly actual: number;
   readonly expected: number;
 }
-
-export const sum = <Item>(items: readonly Item[], valueOf: (item: Item) => number): number =>
-  items.reduce((total, item) => total + valueOf(item), 0);
 
 const ascending = (values: readonly number[]): number[] => values.toSorted((a, b) => a - b);
 const mean = (values: readonly number[]): number => sum(values, Number) / (values.length || 1);

@@ -1,5 +1,6 @@
+import { sum } from '#libs/kernel';
 import { type AccountDays, type Days, weekdayOf, WEEKDAYS } from '../days.rules.js';
-import { dispersionOf, sum, surprise } from './baseline.rules.js';
+import { dispersionOf, surprise } from './baseline.rules.js';
 import {
   type Day,
   type Kind,

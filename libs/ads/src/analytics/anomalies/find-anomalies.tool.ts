@@ -1,14 +1,12 @@
 import { z } from 'zod';
 import type { ReadTool, ToolContext } from '#libs/gate';
-import { money } from '#libs/kernel';
+import { money, sum, totalMicros } from '#libs/kernel';
 import { settle } from '../../port/settle.js';
 import { answerWith, ofAccountView } from '../answer.rules.js';
 import { commonFields } from '../fields.js';
 import { inSlices } from '../in-time.js';
 import { rankInPools } from '../ranking.rules.js';
-import { totalMicros } from '../sums.rules.js';
 import type { Surveyor } from '../surveyor.js';
-import { sum } from './baseline.rules.js';
 import { BLOCK_DAYS, HISTORY_DAYS } from './episodes.rules.js';
 import { findingView, stakeMicros } from './finding-view.js';
 import { examine } from './findings.rules.js';

@@ -1,7 +1,6 @@
-import { money } from '#libs/kernel';
+import { money, sum, totalMicros } from '#libs/kernel';
 import { type AccountDays, datesOf } from '../days.rules.js';
 import { priceMicros, rounded, shown } from '../figures.rules.js';
-import { sum } from './baseline.rules.js';
 import { stakeOf } from './episodes.rules.js';
 import type { Finding } from './findings.rules.js';
 
@@ -24,7 +23,7 @@ function comparisonOf(finding: Finding): [metric: string, expected: Value, actua
   const { kind, days } = finding;
   const usual = sum(days, (day) => day.usual);
   const actual = sum(days, (day) => day.actual);
-  const spentMicros = days.reduce((total, { of }) => total + BigInt(of.spend), 0n);
+  const spentMicros = totalMicros(days.map(({ of }) => BigInt(of.spend)));
   const clicks = sum(days, ({ of }) => of.clicks);
   switch (kind) {
     case 'spend_spike':

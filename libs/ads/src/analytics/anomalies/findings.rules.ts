@@ -1,8 +1,8 @@
+import { dateOf, groupBy, sum } from '#libs/kernel';
 import type { Status } from '../../port/campaign.js';
 import type { MetricsRow } from '../../port/metrics.js';
-import { type AccountDays, dateOf, type Days } from '../days.rules.js';
-import { byCampaign, groupBy } from '../sums.rules.js';
-import { sum } from './baseline.rules.js';
+import type { AccountDays, Days } from '../days.rules.js';
+import { byCampaign } from '../sums.rules.js';
 import { type Episode, episodesOf, HISTORY_DAYS, stakeOf } from './episodes.rules.js';
 import { type Day, type Kind, KINDS } from './signals.rules.js';
 

@@ -1,6 +1,6 @@
+import { groupBy, sum } from '#libs/kernel';
 import { weekdayOf, WEEKDAYS } from '../days.rules.js';
-import { groupBy } from '../sums.rules.js';
-import { type Observation, sum, usualValues } from './baseline.rules.js';
+import { type Observation, usualValues } from './baseline.rules.js';
 
 export type Kind = (typeof KINDS)[number];
 

@@ -1,7 +1,7 @@
-import { DAY_MS } from '#libs/kernel';
+import { DAY_MS, totalMicros } from '#libs/kernel';
 import type { MetricsRow } from '../../port/metrics.js';
 import { type Days, lengthOf } from '../days.rules.js';
-import { rowsIn, totalMicros } from '../sums.rules.js';
+import { rowsIn } from '../sums.rules.js';
 
 // A whole week, so that no weekday weighs more than another.
 const RATE_DAYS = 7;

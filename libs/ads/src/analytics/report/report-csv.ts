@@ -1,5 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
-import { asText, CSV_OPTIONS, toTimestamp } from '#libs/kernel';
+import { asText, capitalized, CSV_OPTIONS, toTimestamp } from '#libs/kernel';
 import type { Campaign } from '../../port/campaign.js';
 import { datesOf } from '../days.rules.js';
 import { METRICS, VALUE_OF } from '../figures.rules.js';
@@ -14,8 +14,6 @@ export interface ReportedAccount extends AccountRead {
   readonly campaigns: ReadonlyMap<string, Campaign>;
   readonly lines: readonly CampaignLine[];
 }
-
-const capitalized = (name: string): string => name.charAt(0).toUpperCase() + name.slice(1);
 
 const COLUMNS = [
   'client',

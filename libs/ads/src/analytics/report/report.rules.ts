@@ -1,15 +1,8 @@
+import { dateOf, totalMicros } from '#libs/kernel';
 import type { Funds, MetricsRow } from '../../port/metrics.js';
-import { type AccountDays, dateOf, type Days, daysBefore, lengthOf } from '../days.rules.js';
+import { type AccountDays, type Days, daysBefore, lengthOf } from '../days.rules.js';
 import { priceMicros } from '../figures.rules.js';
-import {
-  addUp,
-  byCampaign,
-  isIdle,
-  rowsIn,
-  sumCampaign,
-  type Sums,
-  totalMicros,
-} from '../sums.rules.js';
+import { addUp, byCampaign, isIdle, rowsIn, sumCampaign, type Sums } from '../sums.rules.js';
 
 // A campaign as good as the others gets no conversion from this many CPAs one time in twenty.
 const CPAS_TO_JUDGE = 3n;

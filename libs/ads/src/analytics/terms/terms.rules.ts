@@ -1,7 +1,8 @@
+import { groupBy } from '#libs/kernel';
 import { type Matcher, matcherOf } from '../../negatives/matching.rules.js';
 import type { MetricsRow } from '../../port/metrics.js';
 import type { Dialect, Negative } from '../../port/negatives.js';
-import { byCampaign, groupBy, sumCampaign, type Sums } from '../sums.rules.js';
+import { byCampaign, sumCampaign, type Sums } from '../sums.rules.js';
 
 /** One query in one campaign, through whichever groups it came. */
 export interface Term {

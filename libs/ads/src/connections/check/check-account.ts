@@ -1,4 +1,4 @@
-import { DAY_MS, toTimestamp } from '#libs/kernel';
+import { dateOf, utcDayAt } from '#libs/kernel';
 import type { Campaign } from '../../port/campaign.js';
 import type { MetricsLevel } from '../../port/metrics.js';
 import type { AccountClient } from '../../port/platform.js';
@@ -79,7 +79,7 @@ export async function checkAccount(
     run.skip('groups, keywords and ads', 'No active or paused campaign was listed.');
   }
 
-  const day = (daysAgo: number): string => toTimestamp(nowMs - daysAgo * DAY_MS).slice(0, 10);
+  const day = (daysAgo: number): string => dateOf(utcDayAt(nowMs) - daysAgo);
   const levels: [MetricsLevel, string[] | undefined][] = [
     ['campaign', undefined],
     ['group', sampled.map(({ id }) => id)],

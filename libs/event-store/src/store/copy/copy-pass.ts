@@ -1,7 +1,12 @@
 import pLimit from 'p-limit';
 import type { Sql } from '#libs/database';
 import { BrokenChainError, type Link } from '../chain.js';
-import { DeletedStreamError, type EventStore, type StreamHead } from '../event-store.js';
+import {
+  DeletedStreamError,
+  eventCountOf,
+  type EventStore,
+  type StreamHead,
+} from '../event-store.js';
 import { type CopyEnd, copyStream, DivergedError } from './copy-stream.js';
 
 const STREAMS_AT_ONCE = 32;
@@ -34,7 +39,7 @@ export async function copyPass(
   const links = new Map(saved.map(({ stream, ...link }) => [stream, link]));
   const pass = {
     streamCount: heads.length,
-    eventCount: heads.reduce((count, { revision }) => count + revision + 1, 0),
+    eventCount: eventCountOf(heads),
     verifiedCount: 0,
     copiedCount: 0,
     problems: [] as string[],

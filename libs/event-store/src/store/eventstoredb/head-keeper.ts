@@ -1,13 +1,13 @@
 import { setTimeout } from 'node:timers/promises';
 import { Logger } from '@nestjs/common';
 import type { Database } from '#libs/database';
-import { SECOND_MS } from '#libs/kernel';
+import { backOffMs, pause, SECOND_MS } from '#libs/kernel';
 import { DELETED } from '../stream-heads.js';
 import type { EventStoreDbClient } from './client.js';
 import { advancePlace, isBefore, loadPlace, type Place } from './place.js';
 
 const SAVE_EVERY_MS = 50;
-const RETRY_MS = { first: 100, last: 2 * SECOND_MS };
+const RETRY_MS = { first: 100, most: 2 * SECOND_MS };
 const GIVE_UP_WHEN_STILL_MS = 30 * SECOND_MS;
 
 /**
@@ -50,26 +50,25 @@ export class HeadKeeper {
 
   private async followUntilStopped(): Promise<void> {
     const { signal } = this.stopping;
-    let retryMs = RETRY_MS.first;
+    let failures = 0;
     while (!signal.aborted) {
       try {
         const from = this.seen ?? (await loadPlace(this.database));
         for await (const { place, stream, revision } of this.client.follow(from, signal)) {
           if (stream !== undefined) this.unsaved.set(stream, revision);
           this.seen = place;
-          retryMs = RETRY_MS.first;
+          failures = 0;
         }
       } catch (error) {
         if (!signal.aborted) this.logger.warn({ msg: 'Subscription to $all lost', error });
       }
-      await this.pause(retryMs);
-      retryMs = Math.min(retryMs * 2, RETRY_MS.last);
+      await pause(backOffMs(RETRY_MS, failures++), signal);
     }
   }
 
   private async saveUntilStopped(): Promise<void> {
     while (!this.stopping.signal.aborted) {
-      await this.pause(SAVE_EVERY_MS);
+      await pause(SAVE_EVERY_MS, this.stopping.signal);
       const { seen, unsaved } = this;
       if (!seen || seen === this.saved) continue;
       this.unsaved = new Map();
@@ -80,7 +79,7 @@ export class HeadKeeper {
       } catch (error) {
         this.unsaved = new Map([...unsaved, ...this.unsaved]);
         this.logger.warn({ msg: 'Stream heads not saved', error });
-        await this.pause(RETRY_MS.last);
+        await pause(RETRY_MS.most, this.stopping.signal);
       }
     }
   }
@@ -105,9 +104,5 @@ export class HeadKeeper {
       );
       await advancePlace(sql, place);
     });
-  }
-
-  private pause(ms: number): Promise<void> {
-    return setTimeout(ms, undefined, { signal: this.stopping.signal }).catch(() => undefined);
   }
 }

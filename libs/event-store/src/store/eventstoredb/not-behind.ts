@@ -1,4 +1,5 @@
 import type { Database, Sql } from '#libs/database';
+import { inBatches } from '#libs/kernel';
 import type { StreamHead } from '../event-store.js';
 import { UnusableStoreError } from '../store-choice.js';
 import { DELETED, listHeads } from '../stream-heads.js';
@@ -14,8 +15,7 @@ const SEEN_BY_CONSUMERS = `
   GROUP BY stream`;
 
 async function assertHolds(client: EventStoreDbClient, seen: readonly StreamHead[]): Promise<void> {
-  for (let start = 0; start < seen.length; start += HEADS_AT_ONCE) {
-    const some = seen.slice(start, start + HEADS_AT_ONCE);
+  for (const some of inBatches(seen, HEADS_AT_ONCE)) {
     const heads = await Promise.all(some.map(({ stream }) => client.lastRevision(stream)));
     for (const [index, { stream, revision }] of some.entries()) {
       const head = heads[index] as number;
