@@ -102,6 +102,17 @@ describe('a channel limited to a client', () => {
     expect((await owner.ok('PATCH', path, { clientIds: null })).clientIds).toBeNull();
   });
 
+  it.concurrent("takes no press from a limited member on another client's card", async () => {
+    const { owner, acme, bolt, limited } = await newAgency();
+    const chat = await CHATS.slack(world, owner, { clientIds: [acme.id] });
+    await link(limited, chat, 7);
+    await owner.ok('PATCH', `/v1/channels/${chat.id}`, { clientIds: null });
+    const approval = await bolt.pause();
+    const card = await shows(chat, 0, 'For Bolt');
+    expect(await chat.press(7, card, 'reject:1')).toMatch(/console/);
+    await owner.reaches(approval, 'pending');
+  });
+
   it("hears the night watch's findings on its own accounts", () => {
     const hears = (accountId) =>
       mayHear({}, new Set(['ours']), { type: 'watch.spike', kind: 'spike', accountId });
@@ -186,18 +197,18 @@ it("exports a client's calls and approvals, and no other event", async () => {
 
   const rows = await csvAt(limited, '/v1/audit/export?format=csv');
   expect(rows.map(({ type }) => type)).toEqual([
-    'CallAccepted',
     'ApprovalRequested',
     'ApprovalEnded',
     'EndOfExport',
   ]);
-  // The owner also gets the reads that the agency's own key made for this client.
+  // The owner also gets the calls that the agency's own key made for this client.
   const filtered = await csvAt(owner, `/v1/audit/export?format=csv&clientId=${acme.id}`);
-  expect(filtered.slice(0, 2)).toMatchObject([
+  expect(filtered.slice(0, 3)).toMatchObject([
     { tool: 'list_campaigns' },
     { type: 'CallCompleted' },
+    { type: 'CallAccepted', tool: 'manage_campaign' },
   ]);
-  expect(filtered.slice(2, -1)).toEqual(rows.slice(0, -1));
+  expect(filtered.slice(3, -1)).toEqual(rows.slice(0, -1));
   const { path } = await limited.ok('GET', '/v1/audit/export-link');
   const signed = await new Http(world.url).ok('GET', path);
   expect(signed).toContain(ours.id);

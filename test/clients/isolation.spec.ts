@@ -4,6 +4,7 @@ import { text as textOf } from 'node:stream/consumers';
 import { beforeAll, describe, expect, it } from '@jest/globals';
 import { operationsOf } from '../api/wrong-input.js';
 import { openLive } from '../cluster/live-stream.js';
+import { order } from '../runs/runner.js';
 import { Http } from '../support/clients.js';
 import { Dials, newDial, pausePoint } from '../support/dials.js';
 import { eventually } from '../support/eventually.js';
@@ -284,7 +285,87 @@ describe("a client's channel", () => {
   });
 });
 
+async function withOwnTool(owner: Http) {
+  const { url } = await startUpstream();
+  const upstream = await owner.ok('POST', '/v1/upstreams', { alias: 'desk', url });
+  await owner.ok('PUT', `/v1/upstreams/${upstream.id}/tools/refund`, { tier: 'write' });
+  return upstream;
+}
+
+describe('what reaches further than one client', () => {
+  it("leaves nothing in that client's export but its approvals", async () => {
+    const agency = await newAgency(world);
+    const { owner, agent, a, b } = agency;
+    await withOwnTool(owner);
+    const { items: tools } = await agent.ok('GET', '/v1/tools');
+    const refund = tools.find(({ name }) => name.endsWith('refund')).name;
+    await agent.result('propose_plan', {
+      reason: 'Alder gets what we refund',
+      items: [
+        { tool: 'adjust_budget', args: a.change(1) },
+        { tool: refund, args: { amount: 5, order: '1', note: 'To Birch' } },
+      ],
+    });
+    const mixedUp = { ...a.change(2), campaignId: b.campaignId, reason: 'It sells well' };
+    expect((await agent.call('adjust_budget', mixedUp)).status).toBe(404);
+    const runs = await withRuns(world, agency);
+    const run = await runs.start(order('adjust_budget', { ...a.change(3), reason: 'It sells' }));
+    const [asked] = await eventually(async () => {
+      const { items } = await a.member.ok('GET', '/v1/approvals');
+      expect(items).toHaveLength(1);
+      return items;
+    });
+    await a.member.decide('reject', asked, { reason: 'No' });
+    await runs.until(run, { status: 'succeeded' });
+
+    const found = async (member: Http, query: string, markers: string[]) => {
+      const text = await member.ok('GET', `/v1/audit/export?${query}`);
+      return markers.filter((marker) => text.includes(marker));
+    };
+    const markers = [asked.id, 'To Birch', run.id];
+    expect({
+      theirs: await found(a.member, '', [...markers, b.campaignId]),
+      one: await found(a.member, `approvalId=${asked.id}`, [...markers, 'CallAccepted']),
+      forThem: await found(owner, `clientId=${a.id}`, markers),
+      whole: await found(owner, '', markers),
+    }).toEqual({
+      theirs: [asked.id],
+      one: [asked.id, 'CallAccepted'],
+      forThem: [asked.id],
+      whole: markers,
+    });
+  });
+});
+
 describe('a limit', () => {
+  it("keeps a member from undoing, keeping or voting on another's change", async () => {
+    const { owner, a, b } = await newAgency(world);
+    const until = new Date(Date.now() + 864e5).toISOString();
+    const done = await b.propose(1, b.key, { until });
+    await b.member.decide('approve', done);
+    await b.member.reaches(done, 'succeeded');
+    const undo = await b.member.ok('POST', `/v1/approvals/${done.id}/undo`);
+    await owner.ok('PUT', '/v1/policy', { twoApprovers: [{ currency: 'CHF', above: '1' }] });
+    await b.member.decide('approve', undo);
+    const replies = [
+      await a.member.send('POST', `/v1/approvals/${done.id}/undo`),
+      await a.member.send('POST', `/v1/approvals/${done.id}/keep`),
+      await a.member.decide('approve', undo),
+    ];
+    for (const reply of replies) expect(codeOf(reply)).toEqual([404, 'approval_not_found']);
+    expect((await owner.reaches(undo, 'pending')).votes.given).toBe(1);
+    expect(JSON.stringify(await a.member.ok('GET', '/v1/activity'))).not.toContain(undo.id);
+  });
+
+  it('leaves the lists working, whatever text its key has sent', async () => {
+    const { a } = await newAgency(world);
+    for (const search of ['\0', '\uD800']) await a.key.call('list_campaigns', { search });
+    await a.key.call('list_campaigns', { '\0': 1 });
+    for (const list of ['activity', 'calls']) {
+      expect(await idsIn(a.member, `/v1/${list}`)).toHaveLength(4);
+    }
+  });
+
   it.each([
     ['its approver is limited to another client', 'approver_removed'],
     ['the account moves to another client', 'key_out_of_reach'],
@@ -306,9 +387,7 @@ describe('a limit', () => {
 
   it("leaves out the tenant's own tools, unless an admin gives them to a key", async () => {
     const { owner, a } = await newAgency(world);
-    const { url } = await startUpstream();
-    const upstream = await owner.ok('POST', '/v1/upstreams', { alias: 'desk', url });
-    await owner.ok('PUT', `/v1/upstreams/${upstream.id}/tools/refund`, { tier: 'write' });
+    const upstream = await withOwnTool(owner);
     const given = await owner.newAgent({ clientIds: [a.id], upstreamIds: [upstream.id] });
     const refundOf = async (key: Http) =>
       (await key.ok('GET', '/v1/tools')).items.find(({ name }) => name.endsWith('refund'));

@@ -1,4 +1,11 @@
-import { accountsNamedIn, type ApprovalEvent, type CallEvent, lanesOf } from '#libs/gate';
+import {
+  accountsNamedIn,
+  type ApprovalEvent,
+  type CallEvent,
+  isApprovalEvent,
+  isReversalEvent,
+  lanesOf,
+} from '#libs/gate';
 import {
   belongsWithin,
   confinementOf,
@@ -25,7 +32,7 @@ export class ClientEntries {
   constructor(
     state: WithAccess,
     private readonly clientIds: readonly string[],
-    /** The reader may know of no other client, which the reads of a wider key can mention. */
+    /** The reader may know of no other client, which the calls of a wider key can mention. */
     private readonly isReaderLimited = false,
   ) {
     this.reach = reachOfClients(state, clientIds);
@@ -43,8 +50,9 @@ export class ClientEntries {
     if (type === 'ApprovalRequested') {
       return opens(data.approvalId, reaches(this.reach, lanesOf(data)));
     }
+    if (endsTheirCall) return true;
     // An approval is not forgotten at its end, since its revert or undo comes later.
-    return endsTheirCall || theirIds.has(approvalId);
+    return theirIds.has(approvalId) && (isApprovalEvent(event) || isReversalEvent(event));
   }
 
   private noteKey({ keyId, scope }: { keyId: string; scope: KeyScope }): void {
@@ -54,8 +62,7 @@ export class ClientEntries {
   private isTheirCall({ keyId, args, clientId = '' }: Accepted): boolean {
     const named = accountsNamedIn(args);
     if (named.length > 0 && !reaches(this.reach, named)) return false;
-    const isTheirWrite = named.length > 0 && args?.reason !== undefined;
-    if (this.isReaderLimited && !isTheirWrite && !this.confinedKeyIds.has(keyId)) return false;
+    if (this.isReaderLimited && !this.confinedKeyIds.has(keyId)) return false;
     return this.clientIds.includes(clientId) || (named.length > 0 && !args?.clients);
   }
 }

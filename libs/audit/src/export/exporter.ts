@@ -74,8 +74,10 @@ export class Exporter {
     }
     const theirs = limit && new ClientEntries(state, limit, limitOf(state, actor) !== undefined);
     const isWanted = matcherOf(filter, first);
-    const matches = (entry: Entry): boolean =>
-      (theirs?.admits(entry.event) ?? true) && isWanted(entry);
+    // The call that led to one of their approvals is theirs, whichever key made it.
+    const isTheirs = ({ event }: Entry): boolean =>
+      !theirs || theirs.admits(event) || event.revision === first?.revision;
+    const matches = (entry: Entry): boolean => isTheirs(entry) && isWanted(entry);
     const tip = await this.signer.tipOf(caller);
     const source = { tip, filter, matches, pages: this.pagesUpTo(tip, first) };
     if (format === 'jsonl') return this.jsonLines(source);

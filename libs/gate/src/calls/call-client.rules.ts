@@ -4,15 +4,20 @@ import { isRecord, type JsonObject } from '#libs/kernel';
 const texts = (value: unknown): string[] =>
   [value].flat().filter((each) => typeof each === 'string');
 
+/** Stands for the lane of a tenant's own tool, which is no client's. */
+const NO_ACCOUNT = '';
+
+function accountsOfItem(item: unknown): string[] {
+  if (!isRecord(item) || typeof item.tool !== 'string') return [];
+  const named = accountsNamedIn(item.args);
+  return named.length > 0 ? named : [NO_ACCOUNT];
+}
+
 /** The ad accounts that a call's arguments name, those of a plan's items included. */
 export function accountsNamedIn(args: unknown): string[] {
   if (!isRecord(args)) return [];
   const items: unknown[] = Array.isArray(args.items) ? args.items : [];
-  return [
-    ...texts(args.accountId),
-    ...texts(args.accountIds),
-    ...items.flatMap((item) => (isRecord(item) ? accountsNamedIn(item.args) : [])),
-  ];
+  return [...texts(args.accountId), ...texts(args.accountIds), ...items.flatMap(accountsOfItem)];
 }
 
 /**
