@@ -335,6 +335,24 @@ describe('what reaches further than one client', () => {
       whole: markers,
     });
   });
+
+  it("keeps a plan's reason from a client that one of its accounts goes to later", async () => {
+    const { owner, agent, assign, a, b } = await newAgency(world);
+    await assign(b.account.id, a.label);
+    const plan = await agent.result('propose_plan', {
+      reason: 'Move money from the tea shop',
+      items: [a, b].map((client) => ({ tool: 'adjust_budget', args: client.change(1) })),
+    });
+    await a.member.decide('approve', plan);
+    await owner.reaches(plan, 'succeeded');
+    await assign(b.account.id, b.label);
+
+    for (const path of ['approvals', 'audit/export', `approvals/${plan.id}-item-2/receipt`]) {
+      const text = JSON.stringify(await b.member.ok('GET', `/v1/${path}`));
+      expect(text).toContain(`${plan.id}-item-2`);
+      expect([path, text.includes('tea shop')]).toEqual([path, false]);
+    }
+  });
 });
 
 describe('a limit', () => {

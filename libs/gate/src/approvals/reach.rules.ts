@@ -1,6 +1,5 @@
 import {
   type ClientLimit,
-  clientOfAccount,
   hasOwnTools,
   holdsAccounts,
   limitOf,
@@ -26,9 +25,6 @@ export const everLanesOf = (write: Write): readonly string[] =>
 /** A write that spans clients, or is no client's, is only for those who reach all of it. */
 const isWithinLimit = (state: WithAccess, limit: ClientLimit, write: Write): boolean =>
   !limit || holdsAccounts(state, limit, everLanesOf(write));
-
-export const spansClients = (state: WithAccess, write: Write): boolean =>
-  new Set(everLanesOf(write).map((lane) => clientOfAccount(state, lane)?.id)).size > 1;
 
 export const actorReaches = (state: WithAccess, actor: Actor, write: Write): boolean =>
   isWithinLimit(state, limitOf(state, actor), write);

@@ -3,7 +3,7 @@ import { digestOf, type Recorded } from '#libs/kernel';
 import type { ApprovalEvent } from '../approvals/approval.events.js';
 import { type Approval, grantUnder } from '../approvals/approval.rules.js';
 import { ended, lapse } from '../approvals/ending.rules.js';
-import { spansClients } from '../approvals/reach.rules.js';
+import { everLanesOf } from '../approvals/reach.rules.js';
 import type { GateState } from '../gate.state.js';
 import { isPlan, itemIdOf, itemsLeft, planIdOf, type PlanItem, progressOf } from './plan.rules.js';
 
@@ -16,15 +16,11 @@ const AFTER_UNKNOWN = {
 
 const OF_A_WIDER_PLAN = 'It is part of a plan.';
 
-function start(
-  state: GateState,
-  plan: Approval,
-  { number: item, ...write }: PlanItem,
-): ApprovalEvent[] {
+function start(plan: Approval, { number: item, ...write }: PlanItem): ApprovalEvent[] {
   if (plan.keyId === null) throw new Error(`No key asked for the plan ${plan.id}`);
   const { id: planId, keyId, keyName, expiresAtMs } = plan;
-  // An item is shown to its own client, and the plan's reason may speak of the others.
-  const usual = spansClients(state, plan) ? OF_A_WIDER_PLAN : plan.reason;
+  // An item is shown to whichever client has its account later, and the plan's reason may speak of the others.
+  const usual = everLanesOf(plan).length > 1 ? OF_A_WIDER_PLAN : plan.reason;
   const { tool, args, reason = usual, proposal } = write;
   const approvalId = itemIdOf(planId, item);
   // It is no call, so no call repeats it.
@@ -50,7 +46,7 @@ function goOn(state: GateState, plan: Approval, nowMs: number): readonly Approva
   if (!next) return [ended(state, plan, 'succeeded', ALL_DONE)];
   if (plan.status === 'unknown') return [ended(state, plan, 'failed', AFTER_UNKNOWN)];
   const lapsed = lapse(state, plan, nowMs);
-  return lapsed ? [lapsed] : start(state, plan, next);
+  return lapsed ? [lapsed] : start(plan, next);
 }
 
 /** A plan moves only in the append of its grant or of its item's outcome, so no crash can strand it. */
