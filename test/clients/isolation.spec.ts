@@ -353,6 +353,22 @@ describe('what reaches further than one client', () => {
       expect([path, text.includes('tea shop')]).toEqual([path, false]);
     }
   });
+
+  it("includes a limited key's own text on a dashboard, if it has own tools", async () => {
+    const { owner, a } = await newAgency(world);
+    const upstream = await withOwnTool(owner);
+    const given = await owner.newAgent({ clientIds: [a.id], upstreamIds: [upstream.id] });
+    const figures = await given.result('create_dashboard', spendDashboard('Figures'));
+    const widgets = [{ type: 'text', text: 'The help desk says that Birch is leaving' }];
+    const notes = await given.result('create_dashboard', { title: 'Notes', widgets });
+    expect(await idsIn(a.member, '/v1/dashboards')).toEqual([figures.id]);
+    await given.result('update_dashboard', { dashboardId: figures.id, widgets });
+    expect(await idsIn(a.member, '/v1/dashboards')).toEqual([]);
+    expect((await given.result('list_dashboards')).items).toMatchObject([
+      { id: notes.id },
+      { id: figures.id },
+    ]);
+  });
 });
 
 describe('a limit', () => {

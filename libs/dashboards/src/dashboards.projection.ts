@@ -22,7 +22,8 @@ function write(
       ]);
     }
     case 'DashboardChanged': {
-      const { dashboardId, widgets, accounts, clientIds: _clientIds, ...head } = data;
+      const { dashboardId, widgets, accounts, title, period, version } = data;
+      const head = { title, period, version };
       return sql.query(
         `UPDATE dashboards SET head = head || $3, content = coalesce($4, content)
          WHERE tenant_id = $1 AND id = $2`,

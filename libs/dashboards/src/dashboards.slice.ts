@@ -12,10 +12,14 @@ type MemberEvent = EventDraft<
 >;
 type Seen = DashboardEvent | MemberEvent | TenantRestored;
 
-const sourcesOf = ({ widgets, accounts, clientIds }: Content, writtenAtMs: number): Sources => ({
+const sourcesOf = (
+  { widgets, accounts, clientIds, withOwnTools }: Content,
+  writtenAtMs: number,
+): Sources => ({
   accountIds: accounts.map(({ id }) => id),
   hasOwnContent: widgets.some(({ query }) => !query),
   clientIds,
+  withOwnTools,
   writtenAtMs,
 });
 
@@ -32,8 +36,8 @@ function evolve(state: DashboardsState, { type, data, atMs }: Recorded<Seen>): D
         }),
       };
     case 'DashboardChanged': {
-      const { dashboardId, version, widgets, accounts = [], clientIds } = data;
-      const sources = widgets && sourcesOf({ widgets, accounts, clientIds }, atMs);
+      const { dashboardId, version, widgets, accounts = [] } = data;
+      const sources = widgets && sourcesOf({ ...data, widgets, accounts }, atMs);
       return {
         links,
         byId: byId.update(dashboardId, (known) => known && { ...known, ...sources, version }),
@@ -64,7 +68,7 @@ function evolve(state: DashboardsState, { type, data, atMs }: Recorded<Seen>): D
 
 export const dashboardsSlice: Slice<DashboardsState, Seen> = {
   name: 'dashboards',
-  version: 2,
+  version: 3,
   initialState: { byId: Map(), links: Map() },
   evolve,
   react: (tenant, event) => revokeUnsoundLinks(tenant as WithDashboards, event),

@@ -13,6 +13,7 @@ export interface Sources {
   readonly hasOwnContent: boolean;
   /** The clients that the key was limited to when it wrote them. */
   readonly clientIds?: readonly string[];
+  readonly withOwnTools?: boolean;
   readonly writtenAtMs: number;
 }
 

@@ -1,10 +1,12 @@
 import {
   belongsWithin,
   type ClientLimit,
+  confinementOf,
   hasLeftItsClient,
   holdsAccounts,
   isStillWithin,
   limitOf,
+  scopeOf,
 } from '#libs/identity';
 import type { Actor, Recorded } from '#libs/kernel';
 import type { DashboardEvent } from './dashboard.events.js';
@@ -27,6 +29,8 @@ function isWithinLimit(state: WithDashboards, dashboard: Standing, limit: Client
 export function seesDashboard(state: WithDashboards, actor: Actor, dashboardId: string): boolean {
   const dashboard = state.dashboards.byId.get(dashboardId);
   if (!dashboard || (actor.type === 'key' && dashboard.keyId !== actor.id)) return false;
+  const mayQuoteOwnTools = dashboard.hasOwnContent && dashboard.withOwnTools;
+  if (mayQuoteOwnTools && confinementOf(scopeOf(state, actor))) return false;
   return isWithinLimit(state, dashboard, limitOf(state, actor));
 }
 

@@ -1,5 +1,6 @@
 import { accountInScope, accountsInScope, MAX_ACCOUNTS } from '#libs/ads';
 import type { ToolContext } from '#libs/gate';
+import { hasOwnTools } from '#libs/identity';
 import { invalidInput, Refusal } from '#libs/kernel';
 import { nameOf, oversize, type Query, type Widget } from './widget.js';
 import { problemOf } from './widget.rules.js';
@@ -15,6 +16,8 @@ export interface Content {
   readonly accounts: readonly AccountRef[];
   /** The limit of the key that wrote it. */
   readonly clientIds?: readonly string[];
+  /** That key could also call the tenant's own tools, which know nothing of clients. */
+  readonly withOwnTools?: boolean;
 }
 
 export const isAskedBy = ({ accountIds, platforms }: Query, account: AccountRef): boolean =>
@@ -49,8 +52,9 @@ export function contentOf(widgets: readonly Widget[], context: ToolContext): Con
   const accounts = accountsInScope(context)
     .filter((account) => widgets.some(({ query }) => query && isAskedBy(query, account)))
     .map(({ id, platform }) => ({ id, platform }));
+  const { scope } = context;
   if (accounts.length <= MAX_ACCOUNTS)
-    return { widgets, accounts, clientIds: context.scope.clientIds };
+    return { widgets, accounts, clientIds: scope.clientIds, withOwnTools: hasOwnTools(scope) };
   const message = `widgets: a dashboard reads at most ${MAX_ACCOUNTS} accounts, and these read ${accounts.length}. Give each query accountIds.`;
   return new Refusal(422, 'too_many_accounts', message);
 }
