@@ -354,6 +354,25 @@ describe('what reaches further than one client', () => {
     }
   });
 
+  it('is named as the origin of an item only to those who can open it', async () => {
+    const { owner, agent, a, b } = await newAgency(world);
+    async function firstItemOf(clients: (typeof a)[], by: number) {
+      const items = clients.map((client) => ({ tool: 'adjust_budget', args: client.change(by) }));
+      const plan = await agent.result('propose_plan', { reason: 'They sell well', items });
+      await owner.decide('approve', plan);
+      await owner.reaches(plan, 'succeeded');
+      const originFor = async (member: Http) =>
+        (await member.ok('GET', `/v1/approvals/${plan.id}-item-1`)).origin.approvalId === plan.id;
+      return [await originFor(owner), await originFor(a.member)];
+    }
+    expect(await firstItemOf([a, b], 1)).toEqual([true, false]);
+    expect((await a.member.ok('GET', '/v1/approvals')).items[0].origin).toEqual({
+      kind: 'plan',
+      item: 1,
+    });
+    expect(await firstItemOf([a], 2)).toEqual([true, true]);
+  });
+
   it("includes a limited key's own text on a dashboard, if it has own tools", async () => {
     const { owner, a } = await newAgency(world);
     const upstream = await withOwnTool(owner);

@@ -24,7 +24,7 @@ import type { Step, StepRow } from '../activity/steps.rules.js';
 import { limitParameters } from '../activity/within-limit.js';
 import { GateOptions } from '../gate.options.js';
 import type { GateState } from '../gate.state.js';
-import { ITEM_ID_ENDING } from '../plans/plan.rules.js';
+import { ITEM_ID_ENDING, planIdOf } from '../plans/plan.rules.js';
 import { type Approval, type Status, STATUSES } from './approval.rules.js';
 import { type ApprovalView, viewOf } from './approval.view.js';
 import { knownApproval } from './approvals.state.js';
@@ -77,6 +77,12 @@ function limitFor(state: GateState, viewer: Viewer): ClientLimit {
 const asLimit = (clientId?: string): ClientLimit =>
   clientId === undefined ? undefined : [clientId];
 
+/** For a reader who sees an item and cannot open its plan. */
+const withoutPlan = (view: ApprovalView): ApprovalView =>
+  view.origin?.kind === 'plan'
+    ? { ...view, origin: { kind: 'plan', item: view.origin.item } }
+    : view;
+
 /** Reads approvals: from the tenant's state while it holds them, and then from the read model. */
 @Injectable()
 export class Inbox {
@@ -95,7 +101,10 @@ export class Inbox {
   async find(viewer: Viewer, state: GateState, id: string): Promise<ApprovalView | Refusal> {
     const approval = await this.load(viewer, state, id);
     if (approval instanceof Refusal) return approval;
-    return viewOf(state, approval, this.options.publicUrl, this.clock.nowMs());
+    const view = viewOf(state, approval, this.options.publicUrl, this.clock.nowMs());
+    const planId = approval.origin && limitFor(state, viewer) && planIdOf(id);
+    const plan = planId && (await this.load(viewer, state, planId));
+    return plan instanceof Refusal ? withoutPlan(view) : view;
   }
 
   /** The approval as a verdict left it, or the verdict's refusal. */
@@ -149,7 +158,7 @@ export class Inbox {
     const views = items
       .filter((approval) => sees(state, viewer, approval))
       .map((approval) => viewOf(state, approval, this.options.publicUrl, this.clock.nowMs()));
-    return { items: views, nextCursor };
+    return { items: views.map(withoutPlan), nextCursor };
   }
 
   async counts(viewer: Viewer, clientId?: string): Promise<Counts> {

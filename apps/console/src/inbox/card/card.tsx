@@ -85,7 +85,7 @@ function LoadedCard({ approval, nextId }: OfApproval & { nextId?: string }): Rea
           <Outcome approval={approval} />
           <Reversals approval={approval} />
           {origin?.kind === 'plan' && (
-            <PlanLink planId={origin.approvalId ?? ''} number={origin.item ?? 0} />
+            <PlanLink planId={origin.approvalId} number={origin.item ?? 0} />
           )}
           {approval.votes && <Votes approval={approval} />}
           {wasEditedMeanwhile ? (

@@ -4,7 +4,8 @@ import { Notice } from '../../ui/notice';
 import { usePlanWords } from './words';
 
 interface PlanLinkProps {
-  readonly planId: string;
+  /** Missing if the plan reaches beyond the member's clients. */
+  readonly planId?: string;
   readonly number: number;
 }
 
@@ -14,9 +15,11 @@ export default function PlanLink({ planId, number }: PlanLinkProps): ReactElemen
     <Notice tone="info">
       <div className="flex flex-wrap items-center justify-between gap-x-4 gap-y-2">
         <p className="font-semibold">{words.ofPlan(number)}</p>
-        <LinkButton size="small" className="sm:-my-1 print:hidden" href={`/approvals/${planId}`}>
-          {words.openPlan}
-        </LinkButton>
+        {planId && (
+          <LinkButton size="small" className="sm:-my-1 print:hidden" href={`/approvals/${planId}`}>
+            {words.openPlan}
+          </LinkButton>
+        )}
       </div>
     </Notice>
   );
