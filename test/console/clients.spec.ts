@@ -94,4 +94,45 @@ describeInBrowser('clients in the console', () => {
     await page.getByLabel(ours.name).waitFor();
     expect(refused).toEqual([]);
   });
+
+  it("limits a member in their dialog, and shows them a wider plan's item with no way to the plan", async () => {
+    const member = await owner.invite('approver');
+    const admin = await open(owner, '/members');
+    const dialog = admin.getByRole('dialog');
+    await admin
+      .getByRole('listitem')
+      .filter({ hasText: member.email })
+      .getByRole('button', { name: /Change/ })
+      .click();
+    await dialog.getByLabel('Chosen clients').check();
+    await dialog.getByLabel('Acme').check();
+    await press(dialog, 'Save');
+    await dialog.waitFor({ state: 'detached' });
+    expect((await member.ok('GET', '/v1/me')).clientIds).toEqual([acme.id]);
+
+    const items = [];
+    for (const { id: accountId } of [ours, other]) {
+      const active = await agent.result('list_campaigns', { accountId, status: 'active' });
+      const args = { accountId, campaignId: active.items[1].id, action: 'pause' };
+      items.push({ tool: 'manage_campaign', args });
+    }
+    const plan = await agent.result('propose_plan', { reason: 'Bolt is idle too', items });
+    await owner.decide('approve', plan);
+    await owner.reaches(plan, 'succeeded');
+    const page = await open(member, `/approvals/${plan.id}-item-1`);
+    const refused = [];
+    page.on('response', (reply) => reply.status() >= 400 && refused.push(reply.url()));
+    await page
+      .getByText(/of a plan/)
+      .first()
+      .waitFor();
+    await page.getByRole('link', { name: 'Receipt' }).waitFor();
+    expect(await page.locator(`a[href$="${plan.id}"]`).count()).toBe(0);
+    await page.getByRole('button', { name: /^Undo/ }).first().click();
+    await page.getByRole('button', { name: /^Approve/ }).waitFor();
+    await page.getByRole('link', { name: 'Receipt' }).click();
+    await page.getByRole('link', { name: /^Open/ }).waitFor();
+    expect(await page.content()).not.toMatch(new RegExp(`Bolt|${other.id}`));
+    expect(refused).toEqual([]);
+  });
 });

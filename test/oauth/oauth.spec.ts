@@ -9,9 +9,10 @@ import {
 } from '@modelcontextprotocol/client';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '#libs/kernel';
 import { Outbound } from '#libs/outbound';
+import { joinLimited } from '../clients/agency.js';
 import { describeInBrowser, expectAccessible, PHONE, useBrowser } from '../support/browser.js';
 import { Http, PASSWORD } from '../support/clients.js';
-import { legacy, sendRaw } from '../support/mcp.js';
+import { callMcp, legacy, sendRaw } from '../support/mcp.js';
 import { firstCampaign, useWorld } from '../support/world.js';
 import { mcpStatus, OAuthClient, register } from './oauth-client.js';
 
@@ -122,6 +123,26 @@ describeInBrowser('the official client', () => {
 });
 
 describe('a token', () => {
+  it('keeps to the clients of the member who allowed it', async () => {
+    const { owner } = await world.newTenant();
+    const { items: accounts } = await owner.ok('GET', '/v1/accounts');
+    const clientOf = async (at: number, client: string) =>
+      (await owner.ok('PATCH', `/v1/accounts/${accounts[at].id}`, { client })).client.id;
+    const [ours, theirs] = [await clientOf(0, 'Alder'), await clientOf(1, 'Birch')];
+    const member = await joinLimited(owner, [ours]);
+    const client = await OAuthClient.registered(world.url);
+    await client.begin();
+    const wider = await client.answer(member, 'allow', { clientIds: [ours, theirs] });
+    expect(wider.body.code).toBe('client_not_found');
+    const { body: tokens } = await client.redeem(await client.codeFrom(member));
+    const app = { url: world.url, token: tokens.access_token };
+    expect((await callMcp(app, 'list_accounts')).structuredContent.items).toMatchObject([
+      { id: accounts[0].id },
+    ]);
+    const { content } = await callMcp(app, 'list_campaigns', { accountId: accounts[1].id });
+    expect(content[0].text).toMatch(/^account_not_found/);
+  });
+
   it('works at the MCP endpoint of any node, and nowhere else', async () => {
     const { owner, agent } = await world.newTenant();
     const approval = await agent.result('adjust_budget', (await firstCampaign(agent)).budget('78'));
