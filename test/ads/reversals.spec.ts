@@ -314,6 +314,27 @@ describe('a temporary change', () => {
     expect((await unanswered.post(change, 'undo')).body.status).toBe('pending');
   });
 
+  it('is still reverted in the rows that an edit took out of its undo', async () => {
+    const t = await newTenant();
+    const amounts = async () => (await t.read()).keywords.slice(0, 2).map(({ bid }) => bid.amount);
+    const [before, { keywords }] = [await amounts(), await t.read()];
+    const bids = keywords
+      .slice(0, 2)
+      .map(({ id, groupId }) => ({ groupId, keywordId: id, amount: '1.31' }));
+    const change = await t.make('adjust_bid', { bids, currency: 'USD', until: inMinutes(1) });
+    const undo = (await t.post(change, 'undo')).body;
+    const args = { bids: undo.args.bids.slice(0, 1) };
+    await t.approve((await t.owner.decide('edit', undo, { args })).body);
+    expect(await t.show(change)).toMatchObject({
+      undo: { status: 'ended' },
+      revert: { status: 'scheduled' },
+    });
+    pass(1);
+    await t.revertIs(change, 'reverted');
+    expect(await amounts()).toEqual(before);
+    expect(await t.verified()).toMatchObject({ person: 2, revert: 1 });
+  });
+
   it('has no revert once it is kept, undone or put back by hand', async () => {
     const tenants = await Promise.all([1, 2, 3].map(newTenant));
     const [kept, undone, putBack] = tenants;

@@ -75,7 +75,7 @@ function evolveAftermath(state: ApprovalsState, event: Recorded): ApprovalsState
 
 export const approvalsSlice: Slice<ApprovalsState, Followed> = {
   name: 'approvals',
-  version: 6,
+  version: 7,
   initialState: {
     open: Map(),
     justEnded: [],

@@ -13,6 +13,7 @@ import type { GateState } from '../gate.state.js';
 import { feesOf, inHand } from '../plans/plan-ending.rules.js';
 import { itemsDropped } from '../plans/plan.rules.js';
 import { consentOf, voterOn, whyTwo } from '../policy/two-approvers.rules.js';
+import { whyMayNotKeep } from '../reversals/temporary.rules.js';
 import type { ApprovalEvent, StoredProposal } from './approval.events.js';
 import { type Approval, isWaiting } from './approval.rules.js';
 import { ended, lapse, whyHeld } from './ending.rules.js';
@@ -99,7 +100,10 @@ export const reject = (
     // An approval that is held up can be taken back. One on its way has won the race.
     const write = inHand(state, approval);
     const isHeldUp = write.status === 'approved' && (write.setback ?? whyHeld(state, write));
-    const refusal = (isHeldUp ? whyOutdated : whyNotOpenTo)(approval, version);
+    const { origin } = approval;
+    const refusal =
+      (isHeldUp ? whyOutdated : whyNotOpenTo)(approval, version) ??
+      (origin?.kind === 'revert' ? whyMayNotKeep(state, actor, origin.approvalId) : undefined);
     if (refusal) return refuse(refusal);
     return accept(ended(state, write, 'rejected', { code: 'rejected', message: reason }));
   });

@@ -1,5 +1,6 @@
+import { digestOf } from '#libs/kernel';
 import type { ApprovalEvent, ApprovalResult } from '../approvals/approval.events.js';
-import { type Approval, isWaiting } from '../approvals/approval.rules.js';
+import { type Approval, approversOf, isWaiting } from '../approvals/approval.rules.js';
 import { ended } from '../approvals/ending.rules.js';
 import type { GateState } from '../gate.state.js';
 import { takesBack, untilMsOf } from './aftermath.rules.js';
@@ -10,8 +11,20 @@ type Consequence = ReversalEvent | ApprovalEvent;
 
 const OVERTAKEN = { code: 'taken_back', message: 'The change was already taken back another way.' };
 
-const landedWhole = ({ status, result }: Approval): boolean =>
-  status === 'succeeded' && result?.code !== 'partly_applied';
+const EDITED = {
+  code: 'revert_edited',
+  message: 'A person edited the revert, so not all of the old values are back.',
+};
+
+/** With another amount, fewer rows or an `until` of its own, it is no longer the change's reverse. */
+const landedEdited = ({ status, args, originalArgs = args }: Approval): boolean =>
+  status === 'succeeded' && digestOf(args) !== digestOf(originalArgs);
+
+function landedWhole(reversal: Approval): boolean {
+  const { status, result } = reversal;
+  const isShort = result?.code === 'partly_applied' || Boolean(result?.missedTargets?.length);
+  return status === 'succeeded' && !isShort && !landedEdited(reversal);
+}
 
 function revertScheduled(change: Approval): ReversalEvent[] {
   const dueAtMs = untilMsOf(change);
@@ -19,7 +32,8 @@ function revertScheduled(change: Approval): ReversalEvent[] {
   const missed = new Set(change.result?.missedTargets);
   const targets = change.proposal.targets.filter((target) => !missed.has(target));
   const data = { approvalId: change.id, dueAtMs, lane: change.proposal.lane, targets };
-  return [{ type: 'RevertScheduled', data }];
+  const hadTwoApprovers = approversOf(change).length > 1;
+  return [{ type: 'RevertScheduled', data: { ...data, hadTwoApprovers } }];
 }
 
 function afterRevert(revert: Approval, approvalId: string, atMs: number): ReversalEvent {
@@ -27,7 +41,7 @@ function afterRevert(revert: Approval, approvalId: string, atMs: number): Revers
     return { type: 'RevertEnded', data: { approvalId, outcome: 'reverted' } };
   const { status, result } = revert;
   if (status === 'rejected') return { type: 'RevertEnded', data: { approvalId, outcome: 'kept' } };
-  const { code, message } = result as ApprovalResult;
+  const { code, message } = landedEdited(revert) ? EDITED : (result as ApprovalResult);
   // Something came between its grant and its sending. It is previewed again, for a person.
   return isAutomatic(revert) && status !== 'failed'
     ? {

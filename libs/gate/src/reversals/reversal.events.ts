@@ -21,7 +21,10 @@ type About<Type extends string, Data> = EventDraft<Type, Data & { readonly appro
 
 /** A revert or an undo begins with an `ApprovalRequested` that has it as its `origin`. */
 export type ReversalEvent =
-  | About<'RevertScheduled', { dueAtMs: number; lane: string; targets: readonly string[] }>
+  | About<
+      'RevertScheduled',
+      { dueAtMs: number; lane: string; targets: readonly string[]; hadTwoApprovers: boolean }
+    >
   /** `isLate` is set once, when people are to be told. */
   | About<'RevertPostponed', { retryAtMs: number; code: string; message: string; isLate: boolean }>
   | About<'RevertEnded', { outcome: RevertEnding; code?: string; message?: string }>

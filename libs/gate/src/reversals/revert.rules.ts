@@ -1,4 +1,4 @@
-import { asMember, lacking } from '#libs/identity';
+import { asMember } from '#libs/identity';
 import {
   accept,
   type Actor,
@@ -22,6 +22,7 @@ import { whyTwo } from '../policy/two-approvers.rules.js';
 import { reversalRequested, type ReversalRequest } from './request-reversal.rules.js';
 import type { ReversalEvent } from './reversal.events.js';
 import type { Owed } from './schedule.rules.js';
+import { whyMayNotKeep } from './temporary.rules.js';
 
 type Outcome = Decision<ApprovalEvent | ReversalEvent>;
 
@@ -34,11 +35,6 @@ const UNDER_WAY = new Refusal(
   409,
   'revert_under_way',
   'The revert is already being made. Once it is done, undo it to have the change again.',
-);
-const NEEDS_ADMIN = new Refusal(
-  403,
-  'keeping_needs_admin',
-  'Two people approved this change for a time, so only an admin can keep it for good.',
 );
 
 /** Unless another node, or a person, has got to it since. */
@@ -104,9 +100,8 @@ export const keepChange = (state: GateState, actor: Actor, change: Approval): Ou
     if (!owed) return change.revert?.status === 'kept' ? accept() : refuse(NO_REVERT);
     const revert = state.approvals.open.get(owed.revertId ?? '');
     if (revert && !isWaiting(revert)) return refuse(UNDER_WAY);
-    if (approversOf(change).length > 1 && lacking(state, actor, 'manage_policy')) {
-      return refuse(NEEDS_ADMIN);
-    }
+    const refusal = whyMayNotKeep(state, actor, change.id);
+    if (refusal) return refuse(refusal);
     const result = { code: 'change_kept', message: 'A person chose to keep the change.' };
     return accept<ApprovalEvent | ReversalEvent>(
       { type: 'RevertEnded', data: { approvalId: change.id, outcome: 'kept' } },

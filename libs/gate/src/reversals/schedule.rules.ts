@@ -10,6 +10,7 @@ export interface Owed {
   readonly revision: number;
   readonly lane: string;
   readonly targets: readonly string[];
+  readonly hadTwoApprovers: boolean;
   readonly dueAtMs: number;
   readonly postponements: number;
   readonly wasToldLate?: boolean;

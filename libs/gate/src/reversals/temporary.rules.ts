@@ -1,4 +1,5 @@
-import { Refusal, type Sentence, toTimestamp } from '#libs/kernel';
+import { lacking } from '#libs/identity';
+import { type Actor, Refusal, type Sentence, toTimestamp } from '#libs/kernel';
 import type { ApprovalResult, Ending, StoredProposal } from '../approvals/approval.events.js';
 import type { Approval } from '../approvals/approval.rules.js';
 import { say } from '../gate.sentences.js';
@@ -13,6 +14,23 @@ const TOO_MANY = new Refusal(
   'too_many_temporary',
   `until: a tenant may have ${MAX_TEMPORARY_CHANGES} temporary changes in force. Wait for some to end.`,
 );
+
+const NEEDS_ADMIN = new Refusal(
+  403,
+  'keeping_needs_admin',
+  'Two people approved this change for a time, so only an admin can keep it for good.',
+);
+
+/** Asked of whatever calls a revert off: keeping the change, or rejecting its revert. */
+export const whyMayNotKeep = (
+  state: GateState,
+  actor: Actor,
+  changeId: string,
+): Refusal | undefined =>
+  state.approvals.reverts.owed.get(changeId)?.hadTwoApprovers &&
+  lacking(state, actor, 'manage_policy')
+    ? NEEDS_ADMIN
+    : undefined;
 
 export const whyNoRoom = ({ owed }: Schedule, { preview }: StoredProposal): Refusal | undefined =>
   preview.revert && owed.size >= MAX_TEMPORARY_CHANGES ? TOO_MANY : undefined;
