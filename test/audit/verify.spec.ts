@@ -155,6 +155,11 @@ describe('a forged history, well chained and signed', () => {
       .step('ApprovalGranted', id, { memberId: 'approver', version: 1, under: 't', ...grant });
   };
 
+  const ending = (h: History, outcome: string, actor = SYSTEM) =>
+    h.step('RevertEnded', 't', { outcome }, actor);
+  const UNDO = { kind: 'undo', approvalId: 't' };
+  const DOOR = { delegationId: 'door', memberId: 'approver' };
+
   // In each, only the last event is unsound.
   it.each<[string, (h: History) => History]>([
     ['was never requested', (h) => h.send('a')],
@@ -171,6 +176,47 @@ describe('a forged history, well chained and signed', () => {
     ['during a freeze', (h) => reverting(over(h)).claim('r').add('FreezeSet').send('r')],
     ['rests on approver', (h) => reverting(over(h).add('MemberRemoved', { memberId: 'approver' }))],
     ['no person approved it', (h) => unasked(h.allow(), temporary(h))],
+    [
+      'takes a change back, but no person',
+      (h) => h.allow().request('u', undefined, { origin: UNDO }).grant('u', null),
+    ],
+    [
+      'is granted under nothing',
+      (h) =>
+        asked(h.policy(TWO)).step(
+          'ApprovalGranted',
+          'a',
+          { memberId: 'owner', coApproverId: 'approver', version: 1, under: 'nothing' },
+          OWNER,
+        ),
+    ],
+    [
+      'chat link of approver that was not in force',
+      (h) =>
+        asked(h)
+          .add('DelegationGranted', DOOR, member('approver'))
+          .vote('a', 'approver', { type: 'member', id: 'approver', delegationId: 'door' })
+          .add('DelegationRevoked', DOOR)
+          .second('a'),
+    ],
+    ['the revert of t is not owed', (h) => ending(h, 'failed')],
+    ['for another time', (h) => raised(h).step('RevertScheduled', 't', { dueAtMs: h.nowMs })],
+    ['ends as reverted, but', (h) => ending(reverting(over(h)), 'reverted')],
+    [
+      'ends as undone, but',
+      (h) => {
+        raised(h).request('u', proposalOf(100, 150), { origin: UNDO, args: { amount: '100' } });
+        return ending(h.edit('u').grant('u', 'owner', 2).claim('u').send('u').end('u'), 'undone');
+      },
+    ],
+    ['without the "decide" permission', (h) => ending(raised(h), 'kept')],
+    [
+      'without the "manage_policy" permission',
+      (h) => {
+        h.request('t', temporary(h)).vote('t').second('t').claim('t').send('t').end('t');
+        return ending(h, 'kept', member('approver'));
+      },
+    ],
     [
       'is sent after it was to be reverted',
       (h) => h.request('a', temporary(h)).grant('a').claim('a').wait(HOUR_MS).send('a'),

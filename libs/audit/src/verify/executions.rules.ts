@@ -30,15 +30,17 @@ function faultInRequest({ actor, data }: Of<'ApprovalRequested'>): string | unde
 
 /** Follows each approval, and checks that every step it takes was open to it. */
 export class Executions {
-  private readonly authorities = newAuthorities();
+  private readonly authorities: readonly Authority[];
   private readonly votes: Votes;
   private readonly grants = new Map<string, Grant>();
   /** How often a write was sent, by what allowed it. */
-  readonly sent = Object.fromEntries(this.authorities.map(({ name }) => [name, 0]));
+  readonly sent: Record<string, number>;
   /** Writes that a person says were made in a part of the log that a restore lost. */
   settledAfterRestore = 0;
 
   constructor(private readonly known: Known) {
+    this.authorities = newAuthorities(known);
+    this.sent = Object.fromEntries(this.authorities.map(({ name }) => [name, 0]));
     this.votes = new Votes(known);
   }
 

@@ -1,6 +1,6 @@
 import { type Approval, isApprovalEvent, isPlan, itemsOf } from '#libs/gate';
 import { lacking, memberMay } from '#libs/identity';
-import { type Recorded, toMicros } from '#libs/kernel';
+import { type Actor, type Recorded, toMicros } from '#libs/kernel';
 import type { Case } from './authorities/authority.js';
 import type { Known } from './known.rules.js';
 
@@ -21,8 +21,8 @@ function takesTwo({ policy: { twoApprovers = [] } }: Known, { proposal }: Approv
 
 /** The rule of two approvers. It binds a write whatever else allows it, so it is no `Authority`. */
 export class Votes {
-  /** Of each open approval's present version. */
-  private readonly votersByApproval = new Map<string, Set<string>>();
+  /** Of each open approval's present version, each as they last voted. */
+  private readonly votersByApproval = new Map<string, Map<string, Actor>>();
 
   constructor(private readonly known: Known) {}
 
@@ -51,8 +51,13 @@ export class Votes {
     }
     if (memberId === null || memberId === coApproverId) return 'counts one person as two approvers';
     // A grant under an earlier decision is held to that decision's approvers.
-    if (under === undefined && !this.votersByApproval.get(approval.id)?.has(coApproverId)) {
+    const voter = this.votersByApproval.get(under ?? approval.id)?.get(coApproverId);
+    if (under === undefined && !voter) {
       return `names ${coApproverId} as its first approver, who did not approve that version`;
+    }
+    const door = voter?.type === 'member' ? voter.delegationId : undefined;
+    if (door && !this.known.access.delegations.has(door)) {
+      return `rests on a decision token or chat link of ${coApproverId} that was not in force`;
     }
     return memberMay(this.known.access, coApproverId, 'decide')
       ? undefined
@@ -63,8 +68,8 @@ export class Votes {
     if (!isApprovalEvent(event)) return;
     const { type, data } = event;
     if (type === 'ApprovalVoted') {
-      const voters = this.votersByApproval.get(data.approvalId) ?? new Set();
-      this.votersByApproval.set(data.approvalId, voters.add(data.memberId));
+      const voters = this.votersByApproval.get(data.approvalId) ?? new Map<string, Actor>();
+      this.votersByApproval.set(data.approvalId, voters.set(data.memberId, event.actor));
     } else if (type === 'ApprovalEdited' || type === 'ApprovalEnded') {
       this.votersByApproval.delete(data.approvalId);
     }

@@ -1,3 +1,4 @@
+import type { Known } from '../known.rules.js';
 import { AllowanceAuthority } from './allowance.rules.js';
 import type { Authority } from './authority.js';
 import { CutsAuthority } from './cuts.rules.js';
@@ -10,11 +11,11 @@ import { ToolRulesAuthority } from './tool-rules.rules.js';
  * A grant rests on the first of these that it names. Put a new kind before the more general one
  * that would otherwise take its grants, and refuse them.
  */
-export function newAuthorities(): Authority[] {
+export function newAuthorities(known: Known): Authority[] {
   const allowance = new AllowanceAuthority();
   return [
     new PlanAuthority(),
-    new RevertAuthority(),
+    new RevertAuthority(known),
     PERSON,
     new ToolRulesAuthority(),
     new CutsAuthority(allowance),

@@ -6,6 +6,8 @@ export const PERSON: Authority = {
   isNamedBy: ({ data }) => typeof data.memberId === 'string',
 
   faultIn({ grant: { actor, data }, known }) {
+    // Otherwise it could name a first approver who never voted.
+    if (data.under !== undefined) return `is granted under ${data.under}, which does not cover it`;
     if (actor.type !== 'member' || actor.id !== data.memberId) {
       return `is granted in the name of ${data.memberId} by someone else`;
     }

@@ -8,6 +8,7 @@ import {
 } from '#libs/gate';
 import { digestOf, type Json, type Recorded, toMicros } from '#libs/kernel';
 import type { Authority, Case, Grant } from './authority.js';
+import { PERSON } from './person.rules.js';
 import { faultUnder } from './under.rules.js';
 
 type Step = Recorded<ApprovalEvent>;
@@ -76,7 +77,9 @@ export class PlanAuthority implements Authority {
 
   faultIn(write: Case): string | undefined {
     const { grant } = this.runsByItem.get(write.approval.id) as Run;
-    return faultUnder(grant.data.approvalId, grant.data, write);
+    return (
+      faultUnder(grant.data.approvalId, grant.data, write) ?? PERSON.faultIn({ ...write, grant })
+    );
   }
 
   faultInEvent(event: Recorded, approval: Approval | undefined): string | undefined {

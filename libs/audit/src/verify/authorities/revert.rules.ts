@@ -1,5 +1,13 @@
-import { type Approval, isApprovalEvent, isReversalEvent, type Preview } from '#libs/gate';
+import {
+  type Approval,
+  isApprovalEvent,
+  isReversalEvent,
+  type Preview,
+  type ReversalEvent,
+} from '#libs/gate';
+import { lacking } from '#libs/identity';
 import { digestOf, type Recorded } from '#libs/kernel';
+import type { Known } from '../known.rules.js';
 import type { Authority, Case, Grant } from './authority.js';
 import { faultUnder } from './under.rules.js';
 
@@ -11,6 +19,8 @@ interface InForce {
   readonly landed: ReadonlySet<string>;
   /** The one revert that its approval has been used for. */
   revertId?: string;
+  /** Set once a revert or an undo has landed whole, as it was proposed. */
+  backAs?: 'reverted' | 'undone';
 }
 
 const moveOf = ({ field, subject }: Shown, from: Shown['before'], to: Shown['after']): string =>
@@ -29,10 +39,19 @@ function isReverse({ change, landed }: InForce, { tool, proposal }: Approval): b
   );
 }
 
+function reversalIn({
+  origin,
+}: Approval): { changeId: string; backAs: InForce['backAs'] } | undefined {
+  if (origin?.kind !== 'revert' && origin?.kind !== 'undo') return undefined;
+  return { changeId: origin.approvalId, backAs: origin.kind === 'undo' ? 'undone' : 'reverted' };
+}
+
 /** Whoever approves a temporary change approves one write more: its exact reverse, at its time. */
 export class RevertAuthority implements Authority {
   readonly name = 'revert';
   private readonly inForce = new Map<string, InForce>();
+
+  constructor(private readonly known: Known) {}
 
   isNamedBy({ data }: Grant): boolean {
     return this.inForce.has(data.under ?? '');
@@ -58,11 +77,18 @@ export class RevertAuthority implements Authority {
   }
 
   faultInEvent(event: Recorded, approval: Approval | undefined): string | undefined {
-    const revert = approval?.proposal.preview.revert;
-    if (!revert || !isApprovalEvent(event)) return undefined;
-    if (event.type === 'ApprovalGranted' && event.data.memberId === null) {
-      return `approval ${approval.id} is temporary, but no person approved it`;
+    if (isReversalEvent(event)) {
+      const fault = this.faultInAftermath(event);
+      return fault && `the revert of ${event.data.approvalId} ${fault}`;
     }
+    if (!approval || !isApprovalEvent(event)) return undefined;
+    const { revert } = approval.proposal.preview;
+    const isUnasked = event.type === 'ApprovalGranted' && event.data.memberId === null;
+    if (isUnasked && reversalIn(approval)) {
+      return `approval ${approval.id} takes a change back, but no person approved it`;
+    }
+    if (!revert) return undefined;
+    if (isUnasked) return `approval ${approval.id} is temporary, but no person approved it`;
     return event.type === 'ExecutionSending' && event.atMs >= Date.parse(revert.at)
       ? `approval ${approval.id} is sent after it was to be reverted`
       : undefined;
@@ -77,9 +103,40 @@ export class RevertAuthority implements Authority {
     const earlier = type === 'ApprovalGranted' && this.inForce.get(data.under ?? '');
     if (earlier) earlier.revertId = approval.id;
     if (type !== 'ApprovalEnded' || data.status !== 'succeeded') return;
+    const reversal = reversalIn(approval);
+    const undone = reversal && this.inForce.get(reversal.changeId);
+    const { args, originalArgs = args } = approval;
+    if (
+      undone &&
+      data.result.code !== 'partly_applied' &&
+      digestOf(args) === digestOf(originalArgs)
+    ) {
+      undone.backAs = reversal.backAs;
+    }
     if (!approval.proposal.preview.revert) return;
     const landed = new Set((approval.claim?.narrowedTo ?? approval.proposal).targets);
     for (const target of data.unappliedTargets ?? []) landed.delete(target);
     this.inForce.set(approval.id, { change: approval, landed });
+  }
+
+  /** A revert that is wrongly called off, or said to be done, makes a temporary change last. */
+  private faultInAftermath({ type, data, actor }: Recorded<ReversalEvent>): string | undefined {
+    if (type === 'ChangeUndone') return undefined;
+    const { change, backAs } = this.inForce.get(data.approvalId) ?? {};
+    if (!change) return 'is not owed';
+    if (type === 'RevertScheduled') {
+      const isAsApproved = data.dueAtMs === Date.parse(change.proposal.preview.revert?.at ?? '');
+      return isAsApproved ? undefined : 'is scheduled for another time than was approved';
+    }
+    if (type !== 'RevertEnded') return undefined;
+    const { outcome } = data;
+    if (outcome === 'kept') {
+      const permission = change.decision?.coApproverId ? 'manage_policy' : 'decide';
+      return lacking(this.known, actor, permission)
+        ? `is cancelled by someone without the "${permission}" permission`
+        : undefined;
+    }
+    const isUntrue = (outcome === 'reverted' || outcome === 'undone') && outcome !== backAs;
+    return isUntrue ? `ends as ${outcome}, but the change was not taken back` : undefined;
   }
 }
