@@ -1,4 +1,4 @@
-import type { Request } from './reference.js';
+import type { Reference, Request } from './reference.js';
 
 const DAY_MS = 86_400_000;
 export const LIMITS = { threshold: 20, dailyCap: 30, maxStepPercent: 15, cutsPerDay: 2 };
@@ -13,7 +13,7 @@ export class ReferencePolicy {
   private readonly objectedAtMs = new Map<number, number>();
   private readonly drifts = new Map<number, { from: number; to: number; atMs: number }>();
 
-  constructor(private readonly world: { nowMs: number; requests: Request[] }) {}
+  constructor(private readonly world: Reference) {}
 
   private isWithin(days: number, atMs = -Infinity) {
     return this.world.nowMs - atMs < days * DAY_MS;
@@ -35,11 +35,14 @@ export class ReferencePolicy {
   }
 
   private mayRunUnasked(request: Request) {
-    return !this.takesTwo(request) && !this.isWithin(7, this.objectedAtMs.get(request.dial));
+    const { dial, untilMs } = request;
+    if (untilMs || this.world.reverts.owed.some((change) => change.dial === dial)) return false;
+    return !this.takesTwo(request) && !this.isWithin(7, this.objectedAtMs.get(dial));
   }
 
   takesTwo(request: Request) {
-    return stakeOf(request) > (this.twoAbove ?? Infinity);
+    const writes = (request.plan ?? request).items ?? [request];
+    return writes.reduce((sum, each) => sum + stakeOf(each), 0) > (this.twoAbove ?? Infinity);
   }
 
   allowanceCovers(request: Request) {

@@ -8,7 +8,10 @@ import type { Aggregate, Folded } from '../../libs/event-store/src/runner/aggreg
 import { decideBatch } from '../../libs/event-store/src/runner/decide-batch.js';
 import { stateFromText, stateToText } from '../../libs/event-store/src/runner/state-text.js';
 import { chainStart } from '../../libs/event-store/src/store/chain.js';
+import { isApprovalEvent } from '../../libs/gate/src/approvals/approval.events.js';
+import { type Approval, evolveApproval } from '../../libs/gate/src/approvals/approval.rules.js';
 import type { GateState } from '../../libs/gate/src/gate.state.js';
+import { aftermathIdOf, withAftermath } from '../../libs/gate/src/reversals/aftermath.rules.js';
 import { TTL_MS } from './reference.js';
 
 export const OWNER: Actor = { type: 'member', id: 'owner' };
@@ -21,6 +24,8 @@ const aggregate = tenantAggregate(slices) as unknown as Aggregate<GateState>;
 /** The product's own rules, slices and batch decider, with a list for a store. */
 export class Subject {
   readonly bodies: string[] = [];
+  /** Ended ones too, as the inbox keeps them. */
+  readonly approvals = new Map<string, Approval>();
   private folded: Folded<GateState> = { ...chainStart('model'), state: aggregate.initialState };
 
   constructor(private readonly nowMs: () => number) {
@@ -55,7 +60,7 @@ export class Subject {
     return this.bodies.map((body) => JSON.parse(body));
   }
 
-  run<Reply>(rule: Rule<GateState, Reply>, actor = OWNER) {
+  run<Reply>(rule: Rule<GateState, Reply>, actor: Actor = OWNER) {
     let reply: unknown;
     const command = {
       origin: { actor, cause: 'model' },
@@ -68,6 +73,13 @@ export class Subject {
     const batch = decideBatch(aggregate, this.folded, [command], this.nowMs());
     this.folded = batch.end;
     this.bodies.push(...batch.stored.map(({ body }) => body));
+    for (const event of batch.recorded) {
+      const change = this.approvals.get(aftermathIdOf(event) ?? '');
+      if (change) this.approvals.set(change.id, withAftermath(change, event));
+      if (!isApprovalEvent(event)) continue;
+      const { approvalId } = event.data;
+      this.approvals.set(approvalId, evolveApproval(this.approvals.get(approvalId), event));
+    }
     for (const give of batch.answers) give();
     return reply as Reply | Refusal;
   }
