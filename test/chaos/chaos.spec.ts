@@ -16,15 +16,20 @@ function patient() {
   const records = soundRecords();
   const [tenant] = records.tenants;
   const { events } = tenant;
-  const placeOf = (type, approvalId?) =>
-    events.findIndex((each) => each.type === type && each.data.approvalId === approvalId);
+  function splice(type, approvalId, dropped: number, ...added) {
+    const isIt = (each) => each.type === type && each.data.approvalId === approvalId;
+    const log = records.tenants.find((each) => each.events.some(isIt)).events;
+    const found = log.find(isIt);
+    log.splice(log.indexOf(found), dropped, ...added);
+    return found;
+  }
   return {
     ...records,
     tenant,
     events,
-    data: (type, approvalId?) => events[placeOf(type, approvalId)].data,
-    drop: (type, approvalId?) => events.splice(placeOf(type, approvalId), 1),
-    before: (type, approvalId, added) => events.splice(placeOf(type, approvalId), 0, added),
+    data: (type, approvalId?) => splice(type, approvalId, 0).data,
+    drop: (type, approvalId?) => splice(type, approvalId, 1),
+    before: (type, approvalId, added) => splice(type, approvalId, 0, added),
     request: (action) => records.requests.find((each) => each.action === action),
   };
 }
@@ -32,11 +37,17 @@ function patient() {
 function checkAfter(doctor: (records: ReturnType<typeof patient>) => unknown) {
   const records = patient();
   doctor(records);
-  records.events.forEach((each, revision) => Object.assign(each, { revision }));
+  for (const { events } of records.tenants) {
+    events.forEach((each, revision) => Object.assign(each, { revision }));
+  }
   return check(records);
 }
 
 const NO_ALLOWANCES = event('PolicySet', { approvalTtlSeconds: 1, allowances: [] });
+
+const [CUT, RISE] = ['plan-item-1', 'plan-item-2'];
+const asCut = (r) => (r.data('ApprovalGranted', 'unasked').asCut = true);
+const alone = (r, id) => (r.data('ApprovalGranted', id).coApproverId = undefined);
 
 const DOCTORED = {
   unapproved: {
@@ -50,6 +61,12 @@ const DOCTORED = {
     'no allowance at ApprovalGranted': (r) => r.before('ApprovalGranted', 'unasked', NO_ALLOWANCES),
     'no allowance at ExecutionSending': (r) =>
       r.before('ExecutionSending', 'unasked', NO_ALLOWANCES),
+    'had no leave to cut': asCut,
+    'ran as a cut, and is none': (r) => [asCut(r), (r.data('PolicySet').unaskedCuts = {})],
+    'is temporary, and ran unasked': (r) =>
+      (r.data('ApprovalRequested', 'unasked').args.until = '2027'),
+    'that a person approved in plan-item-2': (r) =>
+      (r.data('ApprovalRequested', RISE).args = { ...r.requests.at(-1).seen.items[1], until: '1' }),
   },
   duplicate: {
     'applied 2 times': (r) => r.writes.push(write(450)),
@@ -71,6 +88,46 @@ const DOCTORED = {
       r.before('ExecutionSending', 'settled', event('KeyRevoked', { keyId: 'key' })),
     'was served a read': (r) => (r.request('read').sentAtMs = 3),
   },
+  approvers: {
+    // Neither item is above the amount by itself.
+    '8 = 40000000 needed two approvers, and had 1': (r) => alone(r, CUT),
+    '9 = 60000000 needed two': (r) => (r.data('ApprovalGranted', RISE).coApproverId = 'ann'),
+    '9 = 50000000 names bob, who did not': (r) => (r.requests.at(-1).outcome = 'refused'),
+    'rests on bob, a viewer': (r) =>
+      r.before(
+        'ExecutionSending',
+        'revert',
+        event('MemberRoleChanged', { memberId: 'bob', role: 'viewer' }),
+      ),
+  },
+  plan: {
+    'wrote 9 = 60000000 when it was the turn of 8': (r) => r.writes.splice(1, 1),
+    'wrote 8 = 40000000 when it was the turn of 9': (r) => r.writes.splice(1, 0, write(40, '8')),
+    'a rise before a cut': (r) => r.writes.splice(1, 2, r.writes[2], r.writes[1]),
+    'after an item that failed': (r) => (r.data('ApprovalEnded', CUT).status = 'stale'),
+    'or was unknown': (r) =>
+      r.before(
+        'ApprovalEnded',
+        CUT,
+        event('ExecutionUnconfirmed', { approvalId: CUT, isUnknown: true }),
+      ),
+    'ended plan_done, with 1 of 2': (r) => r.writes.splice(2, 2),
+  },
+  revert: {
+    '1 ms early': (r) => (r.writes[3].atMs = 8_999),
+    'reverted 2 times': (r) => r.writes.splice(4, 0, write(50, '9', 9_001)),
+    'never reverted, and no person was asked': (r) => r.writes.splice(3, 1),
+    'not what it replaced': (r) => r.writes.splice(1, 0, write(55, '9')),
+    'overwrote a later change': (r) => r.writes.splice(3, 0, write(55, '9')),
+    'unasked during a freeze': (r) => r.before('ExecutionSending', 'revert', event('FreezeSet')),
+    'was owed none': (r) => (r.data('ApprovalRequested', 'revert').origin.approvalId = CUT),
+    'covered two reverts': (r) =>
+      r.tenants[1].events.push(
+        ...['ApprovalRequested', 'ApprovalGranted'].map((type) =>
+          event(type, { ...r.data(type, 'revert'), approvalId: 'again' }),
+        ),
+      ),
+  },
   lost: {
     'lacks the propose': (r) => r.drop('ApprovalRequested', 'rejected'),
     'lacks the approve': (r) => r.drop('ApprovalGranted', 'edited'),
@@ -90,6 +147,8 @@ const DOCTORED = {
   stuck: {
     'never got past ExecutionSending': (r) => r.drop('ApprovalEnded', 'unasked'),
     'read is still reserved': (r) => r.drop('CallCompleted'),
+    'revert of plan-item-2 is still owed': (r) => r.drop('RevertEnded', RISE),
+    'call-plan is still reserved': (r) => delete r.data('ApprovalEnded', RISE).posting,
     'call read': (r) => [r.drop('CallCompleted'), (r.tenant.dueByMs = 5_000)],
   },
   books: {
@@ -99,6 +158,8 @@ const DOCTORED = {
       (r.data('ApprovalEnded', 'edited').posting.kind = 'release'),
     'capture 5000, capture 5000': (r) =>
       r.events.push(event('CallCompleted', r.data('CallCompleted'))),
+    'reserve 60000, capture 30000, release': (r) =>
+      (r.data('ApprovalEnded', RISE).posting.kind = 'release'),
     'capture 4999': (r) => (r.data('CallCompleted').posting.micros = '4999'),
     'told 0.94 available': (r) => (r.tenant.balance.available.amount = '0.94'),
     'told 0.03 reserved': (r) => (r.tenant.balance.reserved.amount = '0.03'),
@@ -123,6 +184,14 @@ describe('the checker', () => {
     [
       'an unanswered request that did nothing',
       (r) => r.requests.push({ ...r.request('reject'), approvalId: 'edited', outcome: 'unsure' }),
+    ],
+    [
+      'a revert that a person was asked about, and rejected',
+      (r) => {
+        for (const type of ['ApprovalGranted', 'ExecutionSending']) r.drop(type, 'revert');
+        r.data('ApprovalEnded', 'revert').status = r.tenants[1].inbox.revert = 'rejected';
+        r.writes.splice(3, 1);
+      },
     ],
     ['a write that a person settled wrongly', (r) => r.writes.push(write(460))],
     [

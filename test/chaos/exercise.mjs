@@ -1,7 +1,7 @@
 import { collect } from './collect.mjs';
 import { injectFaults, planFaults } from './faults.mjs';
 import { Agent } from './load/agent.mjs';
-import { meddle, settleUnknowns } from './load/owner.mjs';
+import { answerReverts, meddle, settleUnknowns } from './load/owner.mjs';
 import { Tenant } from './load/tenant.mjs';
 import { randomFor } from './random.mjs';
 import { until } from './until.mjs';
@@ -20,12 +20,21 @@ export async function exercise(cluster, client, options, say) {
   await Promise.all(tenants.map((tenant) => tenant.open(AGENTS_PER_TENANT)));
   say('The tenants are ready');
 
+  function tendInbox(tenant, random) {
+    const round = async () => {
+      await settleUnknowns(tenant, cluster);
+      await answerReverts(tenant, random);
+      return traffic.isOver;
+    };
+    return until(signal, round, 1_000);
+  }
+
   const people = tenants.flatMap((tenant) => [
     ...tenant.keys.map((_, slot) =>
       new Agent(tenant, slot, randomFor(seed, `${tenant.name}/${slot}`)).run(signal),
     ),
     meddle(tenant, randomFor(seed, tenant.name), signal, tenants.length),
-    until(signal, () => settleUnknowns(tenant, cluster).then(() => traffic.isOver), 1_000),
+    tendInbox(tenant, randomFor(seed, `${tenant.name}/inbox`)),
   ]);
   const plan = planFaults(options);
   const faults = [];

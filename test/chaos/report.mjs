@@ -1,4 +1,4 @@
-import { groupBy, historyOf, stepsOf } from './checker/history.mjs';
+import { groupBy, historyOf, isAutomatic, stepsOf } from './checker/history.mjs';
 
 const SHOWN_PER_RULE = 5;
 const LEASE_MS = 4_000;
@@ -45,22 +45,42 @@ function didHit({ kind, on, target, atMs, openRequests, keysLost, count }, attem
 const tally = (items, keyOf) =>
   Object.fromEntries([...groupBy(items, keyOf)].map(([key, { length }]) => [key, length]));
 
+const endingOf = ({ status, result }) =>
+  result.code === status ? status : `${status}/${result.code}`;
+
+function grantorOf({ data: { memberId, coApproverId, asCut } }) {
+  if (memberId) return coApproverId ? 'two people' : 'one person';
+  return asCut ? 'leave to cut' : 'allowance';
+}
+
+function revertsIn(approvals) {
+  return tally(
+    approvals.filter(({ revertEnding }) => revertEnding),
+    ({ revertEnding, reverts }) =>
+      `${revertEnding.outcome} ${reverts.every(isAutomatic) ? 'unasked' : 'after asking'}`,
+  );
+}
+
 export function summarise(records) {
-  const { tenants, approvals, requests, writes } = historyOf(records);
+  const { tenants, approvals, plans, requests, writes } = historyOf(records);
   const attempts = attemptsIn(approvals);
   const faults = records.faults.map((fault) => ({ ...fault, hit: didHit(fault, attempts) }));
   const hits = (some) => `${some.filter(({ hit }) => hit).length} of ${some.length}`;
   const endings = approvals.flatMap(({ ending }) => ending ?? []);
-  const grants = approvals.flatMap((approval) => stepsOf(approval, 'ApprovalGranted'));
+  const written = approvals.filter(({ writes }) => writes.length > 0);
+  const grants = written.flatMap((approval) => stepsOf(approval, 'ApprovalGranted'));
   const acts = requests.filter(({ action, outcome }) => outcome === 'ok' && action !== 'look');
   return {
-    approvals: approvals.length,
+    approvals: approvals.filter(({ origin }) => !origin).length + plans.length,
     writes: writes.length,
     events: tenants.reduce((sum, { events }) => sum + events.length, 0),
-    'granted by': tally(grants, ({ data }) => (data.memberId ? 'person' : 'allowance')),
-    endings: tally(endings, ({ status, result }) =>
-      result.code === status ? status : `${status}/${result.code}`,
+    'writes let by': tally(grants, grantorOf),
+    endings: tally(endings, endingOf),
+    plans: tally(
+      plans.flatMap(({ ending }) => ending ?? []),
+      endingOf,
     ),
+    reverts: revertsIn(approvals),
     requests: tally(requests, ({ outcome }) => outcome),
     acknowledged: tally(acts, ({ action }) => action),
     'attempts cut off': attempts.filter(({ isCutOff }) => isCutOff).length,

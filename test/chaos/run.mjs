@@ -35,7 +35,7 @@ async function record(folder, options, ending) {
   }
 }
 
-function verdictOn({ isComplete, writes }, violations, { without, minutes }) {
+function verdictOn({ isComplete }, summary, violations, { without, minutes }) {
   if (without) {
     const { caughtBy } = GUARDS[without];
     if (violations[caughtBy].length > 0) {
@@ -44,7 +44,14 @@ function verdictOn({ isComplete, writes }, violations, { without, minutes }) {
     if (isComplete) return [FAILED, `The ${without} guard was gone, and "${caughtBy}" passed.`];
   } else if (Object.values(violations).flat().length > 0) return [FAILED, 'A rule was broken.'];
   if (!isComplete) return [NO_VERDICT, `The run reached its limit of ${minutes} minutes.`];
-  if (writes.length === 0) return [FAILED, 'No write reached the platform.'];
+  if (summary.writes === 0) return [FAILED, 'No write reached the platform.'];
+  const reached = {
+    'write that two people approved': summary['writes let by']['two people'],
+    'whole plan': summary.plans['succeeded/plan_done'],
+    'revert on time': summary.reverts['reverted unasked'],
+  };
+  const missed = Object.keys(reached).find((name) => !reached[name]);
+  if (missed) return [NO_VERDICT, `The run had no ${missed}: give more --approvals.`];
   return [PASSED, 'Every rule held.'];
 }
 
@@ -71,8 +78,9 @@ async function main() {
     const records = await record(folder, options, ending);
     await writeFile(join(folder, 'records.json'), JSON.stringify(records));
     const violations = check(records);
-    print(summarise(records), violations);
-    const [code, verdict] = verdictOn(records, violations, options);
+    const summary = summarise(records);
+    print(summary, violations);
+    const [code, verdict] = verdictOn(records, summary, violations, options);
     console.log(`\n${verdict} Seed ${options.seed}, ${process.uptime().toFixed(0)} seconds.`);
     return (exitCode = code);
   } finally {

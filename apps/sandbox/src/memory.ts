@@ -11,8 +11,10 @@ export interface AppliedWrite {
   readonly budgetMicros?: string;
 }
 
+type TimedWrite = AppliedWrite & { readonly atMs: number };
+
 interface Contents {
-  readonly writes: AppliedWrite[];
+  readonly writes: TimedWrite[];
   readonly worldsByPlatform: Map<string, Map<string, unknown>>;
 }
 
@@ -27,7 +29,7 @@ export class Memory {
         : { writes: [], worldsByPlatform: new Map() };
   }
 
-  get writes(): readonly AppliedWrite[] {
+  get writes(): readonly TimedWrite[] {
     return this.contents.writes;
   }
 
@@ -40,7 +42,7 @@ export class Memory {
 
   /** Call it once the writes are applied to their world, and before answering. */
   record(writes: readonly AppliedWrite[]): void {
-    this.contents.writes.push(...writes);
+    this.contents.writes.push(...writes.map((write) => ({ ...write, atMs: Date.now() })));
     this.save();
   }
 

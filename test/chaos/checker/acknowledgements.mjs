@@ -1,22 +1,25 @@
 import { isDeepStrictEqual } from 'node:util';
 import { markOf, stepsOf, toMicros } from './history.mjs';
 
-const hasAmount = (args, amount) => args && toMicros(args.amount) === toMicros(amount);
+const has = (args, { amount, items }) =>
+  args && (items ? markOf(args) === markOf({ items }) : toMicros(args.amount) === toMicros(amount));
 const endedAs = (approval, status) => approval?.ending?.status === status;
+/** A running plan is stopped or settled through its item. */
+const stoppedAs = (approval, status) => endedAs(approval?.parts.at(-1) ?? approval, status);
 const hasKeyEvent = (events, wanted, keyId) =>
   events.some(({ type, data }) => type === wanted && data.keyId === keyId);
 
 /** What the log must hold once each action has been answered with success. */
 const EVIDENCE = {
   propose: (request, approval) => approval && markOf(approval.versions[0]) === markOf(request),
-  approve: ({ seen }, approval) =>
-    stepsOf(approval, 'ApprovalGranted').some(
-      ({ data }) => data.memberId !== null && data.version === seen.version,
+  approve: ({ seen, memberId }, approval) =>
+    [...stepsOf(approval, 'ApprovalVoted'), ...stepsOf(approval, 'ApprovalGranted')].some(
+      ({ data }) => data.memberId === memberId && data.version === seen.version,
     ),
-  edit: ({ seen, amount }, approval) => hasAmount(approval?.versions[seen.version], amount),
-  reject: (_, approval) => endedAs(approval, 'rejected'),
-  cancel: (_, approval) => endedAs(approval, 'cancelled'),
-  settle: ({ settledAs }, approval) => endedAs(approval, settledAs),
+  edit: (request, approval) => has(approval?.versions[request.seen.version], request),
+  reject: (_, approval) => stoppedAs(approval, 'rejected'),
+  cancel: (_, approval) => stoppedAs(approval, 'cancelled'),
+  settle: ({ settledAs }, approval) => stoppedAs(approval, settledAs),
   'create-key': ({ keyId }, _, events) => hasKeyEvent(events, 'KeyCreated', keyId),
   revoke: ({ keyId }, _, events) => hasKeyEvent(events, 'KeyRevoked', keyId),
 };
@@ -28,9 +31,12 @@ const STEP_OF_OPEN_STATUS = {
   unknown: 'ExecutionUnconfirmed',
 };
 
-function wasTrue({ status, version, amount }, approval) {
-  if (!hasAmount(approval?.versions[version - 1], amount)) return false;
-  const step = STEP_OF_OPEN_STATUS[status];
+function wasTrue(shown, approval) {
+  const { status, version, amount, items } = shown;
+  const args = approval?.versions[version - 1];
+  if (!args || ((amount ?? items) && !has(args, shown))) return false;
+  const step =
+    args.items && status === 'executing' ? 'PlanItemStarted' : STEP_OF_OPEN_STATUS[status];
   return step ? stepsOf(approval, step).length > 0 : endedAs(approval, status);
 }
 
@@ -51,7 +57,11 @@ function* lostSettings({ name, events }, accepted) {
   const loggedFreezes = ofType(/^Freeze/).map(({ type }) => type);
   if (missingInOrder(freezes, loggedFreezes) > 0) yield `${name} lacks a freeze, or its lifting.`;
 
-  const terms = ({ approvalTtlSeconds, allowances }) => [approvalTtlSeconds, allowances.length];
+  const terms = ({ approvalTtlSeconds, allowances, twoApprovers = [] }) => [
+    approvalTtlSeconds,
+    allowances.length,
+    twoApprovers.length,
+  ];
   const policies = accepted.flatMap(({ policy }) => (policy ? [terms(policy)] : []));
   const loggedPolicies = ofType(/^PolicySet$/).map(({ data }) => terms(data));
   if (missingInOrder(policies, loggedPolicies) > 0) yield `${name} lacks a policy that was set.`;
@@ -67,7 +77,7 @@ export function* lost({ tenants }) {
       if (EVIDENCE[action] && !EVIDENCE[action](request, approval, events)) {
         yield `${name} lacks the ${action} of ${shown?.id ?? request.keyId}.`;
       } else if (shown && !wasTrue(shown, approval)) {
-        yield `Approval ${shown.id} was shown as ${shown.status} at ${shown.amount}, which the log does not bear out.`;
+        yield `Approval ${shown.id} was shown as ${shown.status} at version ${shown.version}, which the log does not bear out.`;
       }
     }
     yield* lostSettings(tenant, accepted);

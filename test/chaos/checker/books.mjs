@@ -6,12 +6,27 @@ const PRICES = { adjust_budget: 30_000n, list_campaigns: 5_000n };
 const sum = (postings, ofKind) =>
   postings.reduce((total, { kind, micros }) => total + (kind === ofKind ? BigInt(micros) : 0n), 0n);
 
+/** Reserved together, and then captured for each item that succeeded. The rest is released. */
+function isPlanPaid(moves, plan) {
+  const price = PRICES.adjust_budget;
+  const [reserved, captured, released] = ['reserve', 'capture', 'release'].map((kind) =>
+    sum(moves, kind),
+  );
+  const done = plan?.parts.filter(({ ending }) => ending?.status === 'succeeded') ?? [];
+  return (
+    (!plan || reserved === price * BigInt(plan.versions[0].items.length)) &&
+    captured === price * BigInt(done.length) &&
+    captured + released <= reserved
+  );
+}
+
 function* wrongFees({ events, approvals }, postings) {
   const ofType = (wanted) => events.filter(({ type }) => type === wanted).map(({ data }) => data);
   const worked = new Set(ofType('CallCompleted').map(({ callId }) => callId));
   for (const { callId, ending } of approvals.values()) {
-    if (ending?.status === 'succeeded') worked.add(callId);
+    if (callId && ending?.status === 'succeeded') worked.add(callId);
   }
+  const approvalOf = new Map([...approvals.values()].map((each) => [each.callId, each]));
   const toolOf = new Map(ofType('CallAccepted').map(({ callId, tool }) => [callId, tool]));
   const fees = groupBy(
     postings.filter(({ kind }) => kind !== 'credit'),
@@ -29,7 +44,11 @@ function* wrongFees({ events, approvals }, postings) {
     const paid = worked.has(callId)
       ? [`${reserve}, ${capture}`]
       : [reserve, `${reserve}, ${release}`];
-    if ((price ? paid : ['']).includes(moves)) continue;
+    const isRight =
+      toolOf.get(callId) === 'propose_plan'
+        ? isPlanPaid(fees.get(callId) ?? [], approvalOf.get(callId))
+        : (price ? paid : ['']).includes(moves);
+    if (isRight) continue;
     yield `Call ${callId} did ${worked.has(callId) ? 'its' : 'no'} work, and its fee went: ${moves}.`;
   }
 }

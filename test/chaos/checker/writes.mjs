@@ -1,32 +1,31 @@
-import { groupBy, markOf, markOfWrite, stepsOf, toMicros } from './history.mjs';
+import {
+  consentsTo,
+  groupBy,
+  markOf,
+  markOfWrite,
+  stakeOf,
+  stepsOf,
+  toMicros,
+} from './history.mjs';
 
-const DAYS = { daily: 1n, weekly: 7n };
-
-/** The budget that each write replaced, by the platform's own record. */
-function replacedAmounts({ tenants, writes }) {
-  const campaigns = tenants.flatMap((tenant) => tenant.campaigns);
-  const latest = new Map(campaigns.map(({ id, amount }) => [id, toMicros(amount)]));
-  return new Map(
-    writes.map((write) => {
-      const before = latest.get(write.targetId);
-      latest.set(write.targetId, BigInt(write.budgetMicros ?? 0));
-      return [write, before];
-    }),
-  );
-}
-
-function whyNotAllowed({ amount, currency, period }, beforeMicros, steps) {
-  const change = toMicros(amount) - beforeMicros;
-  const perDay = (change < 0n ? -change : change) / DAYS[period];
-  for (const { type, allowances } of steps) {
-    const allowance = allowances.find((each) => each.currency === currency);
+function whyNotAllowed(write, { currency, period, until }, grant, sending) {
+  if (until) return 'is temporary, and ran unasked';
+  for (const { type, policy } of [grant, sending]) {
+    if (grant.data.asCut) {
+      if (!policy.unaskedCuts) return `had no leave to cut at ${type}`;
+      if (BigInt(write.budgetMicros) >= write.replacedMicros) return 'ran as a cut, and is none';
+      continue;
+    }
+    const allowance = policy.allowances.find((each) => each.currency === currency);
     if (!allowance) return `had no allowance at ${type}`;
-    if (perDay > toMicros(allowance.threshold)) return "is over the allowance's threshold";
+    const isOver = stakeOf(write, period) > toMicros(allowance.threshold);
+    if (isOver) return "is over the allowance's threshold";
   }
   return undefined;
 }
 
-function whyUnapproved(write, approval, beforeMicros, consents) {
+function whyUnapproved(write) {
+  const { approval } = write;
   if (!approval) return 'belongs to no approval';
   const [grant] = stepsOf(approval, 'ApprovalGranted');
   const sending = stepsOf(approval, 'ExecutionSending').at(-1);
@@ -35,37 +34,31 @@ function whyUnapproved(write, approval, beforeMicros, consents) {
     return `has no sending after the grant of ${approval.id}`;
   const args = approval.versions.at(-1);
   if (markOf(args) !== markOfWrite(write)) return `was edited out of ${approval.id}`;
-  if (grant.data.memberId === null) return whyNotAllowed(args, beforeMicros, [grant, sending]);
-  const consent = consents
-    .get(approval.id)
-    ?.find(({ seen }) => toMicros(seen.amount) === toMicros(args.amount));
-  return consent ? undefined : `is not an amount that a person approved in ${approval.id}`;
+  if (grant.data.memberId === null && !approval.origin) {
+    return whyNotAllowed(write, args, grant, sending);
+  }
+  return consentsTo(approval).length > 0
+    ? undefined
+    : `is not an amount that a person approved in ${approval.id}`;
 }
 
-export function* unapproved(history) {
-  const { approvals, requests, writes } = history;
-  const approvalOf = new Map(
-    approvals.flatMap((approval) => approval.writes.map((write) => [write, approval])),
-  );
-  const consents = groupBy(
-    requests.filter(({ action, outcome }) => action === 'approve' && outcome !== 'refused'),
-    ({ approvalId }) => approvalId,
-  );
-  const replaced = replacedAmounts(history);
+export function* unapproved({ writes }) {
   for (const write of writes) {
-    const why = whyUnapproved(write, approvalOf.get(write), replaced.get(write), consents);
+    const why = whyUnapproved(write);
     if (why) yield `The write ${markOfWrite(write)} ${why}.`;
   }
 }
 
-export function* duplicate({ approvals, writes }) {
-  for (const [mark, { length }] of groupBy(writes, markOfWrite)) {
-    if (length > 1) yield `The write ${mark} was applied ${length} times.`;
+export function* duplicate({ approvals, plans }) {
+  for (const { writes } of approvals) {
+    const { length } = writes;
+    if (length > 1) yield `The write ${markOfWrite(writes[0])} was applied ${length} times.`;
   }
-  for (const [mark, { length }] of groupBy(approvals, ({ versions }) => markOf(versions[0]))) {
+  const proposed = [...plans, ...approvals.filter(({ change }) => !change)];
+  for (const [mark, { length }] of groupBy(proposed, ({ versions }) => markOf(versions[0]))) {
     if (length > 1) yield `The one proposal ${mark} became ${length} approvals.`;
   }
-  for (const approval of approvals) {
+  for (const approval of [...plans, ...approvals]) {
     for (const type of ['ApprovalGranted', 'ApprovalEnded']) {
       if (stepsOf(approval, type).length > 1) yield `Approval ${approval.id} has ${type} twice.`;
     }
@@ -81,11 +74,13 @@ export function* wrongOutcome({ approvals }) {
   }
 }
 
-export function* notStopped({ tenants, approvals }) {
-  for (const { id, steps } of approvals) {
+export function* notStopped({ tenants, approvals, plans }) {
+  for (const { id, steps, plan, change } of [...plans, ...approvals]) {
     for (const { type, isFrozen, isRevoked } of steps) {
       if (type !== 'ApprovalRequested' && type !== 'ExecutionSending') continue;
-      if (isFrozen) yield `Approval ${id} has ${type} during a freeze.`;
+      // A plan's item may start and then wait. A revert is no agent's, and has its own rule.
+      const isExempt = change ?? (plan && type === 'ApprovalRequested');
+      if (isFrozen && !isExempt) yield `Approval ${id} has ${type} during a freeze.`;
       if (isRevoked) yield `Approval ${id} has ${type} after its key was revoked.`;
     }
   }

@@ -29,6 +29,26 @@ export const GUARDS = {
     caughtBy: 'not-stopped',
     cuts: [['gate/src/approvals/ending.rules.js', 'policy.isFrozen &&', 'false &&']],
   },
+  'two-approvers': {
+    caughtBy: 'approvers',
+    cuts: [
+      [
+        'gate/src/policy/two-approvers.rules.js',
+        'toMicros(amount) > toMicros(limit.above)',
+        'false',
+      ],
+    ],
+  },
+  'plan-stop': {
+    caughtBy: 'plan',
+    cuts: [['gate/src/plans/advance.rules.js', "last && last.status !== 'succeeded'", 'false']],
+  },
+  'revert-time': {
+    caughtBy: 'revert',
+    cuts: [
+      ['gate/src/reversals/consequences.rules.js', 'change.id, dueAtMs,', 'change.id, dueAtMs: 0,'],
+    ],
+  },
   'read-back': {
     caughtBy: 'stuck',
     cuts: [

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Agent, request } from 'undici';
 import { until } from '../until.mjs';
+import { cardOf } from './member.mjs';
 
 const GIVE_UP_AFTER_MS = 40_000;
 const RETRY_AFTER_MS = 200;
@@ -76,8 +77,9 @@ export class Client {
     const { outcome, status, code, body } = reply;
     Object.assign(record, { outcome, status, code, answeredAtMs: performance.now() });
     if (outcome === 'ok' && body?.preview) {
-      const { id, status, version, args } = body;
-      record.shown = { id, status, version, amount: args.amount };
+      const { id, status, version, items } = body;
+      // An agent is told only a line on each item of a plan.
+      record.shown = { id, status, version, ...(!(items && call.tool) && cardOf(body)) };
     }
     return { ...reply, record };
   }

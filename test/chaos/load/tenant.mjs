@@ -1,22 +1,21 @@
-const PASSWORD = 'correct horse battery staple';
-const CAMPAIGNS_PER_ACCOUNT = 2;
+import { expectOk, Member } from './member.mjs';
+
+const CAMPAIGNS_PER_ACCOUNT = 3;
 const PLATFORMS = ['google_ads', 'yandex_direct', 'vk_ads'];
-const SIGN_IN_EVERY_MS = 5 * 60_000;
+const CURRENCIES = ['USD', 'EUR', 'JPY', 'RUB'];
 
 // An agent's usual step is a few units, and its leap is far above the threshold.
-const ALLOWANCES = ['USD', 'EUR', 'JPY', 'RUB'].map((currency) => ({
+const ALLOWANCES = CURRENCIES.map((currency) => ({
   currency,
   threshold: '100',
   dailyCap: '1000000',
   maxStepPercent: 10_000,
 }));
+const TWO_APPROVERS = CURRENCIES.map((currency) => ({ currency, above: '500' }));
+// Few, since every rise in a campaign asks after one.
+const UNASKED_CUTS = { maxPerDay: 2 };
 
-function expectOk({ outcome, code, body, record }) {
-  if (outcome === 'ok') return body;
-  throw new Error(`${record.action} was refused with ${code}: ${body.detail}`);
-}
-
-/** A tenant, as its owner and its agents reach it. */
+/** A tenant, as its members and its agents reach it. */
 export class Tenant {
   campaigns = [];
   keys = [];
@@ -24,17 +23,24 @@ export class Tenant {
 
   constructor(name, client, traffic) {
     Object.assign(this, { name, client, traffic });
-    this.login = { email: `${name}@example.com`, password: PASSWORD };
+    this.owner = new Member(this, 'owner');
+    this.approvers = ['ann', 'bob'].map((first) => new Member(this, first));
+    this.members = [this.owner, ...this.approvers];
   }
 
   async open(keyCount) {
-    await this.#signIn('/v1/auth/signup', { ...this.login, tenantName: this.name });
+    await this.owner.signIn('/v1/auth/signup', { tenantName: this.name });
+    for (const approver of this.approvers) {
+      const call = { path: '/v1/invitations', body: { role: 'approver' } };
+      const { token } = await this.must({ action: 'invite' }, call);
+      await approver.signIn('/v1/auth/join', { token });
+    }
     for (const platform of PLATFORMS) {
       const body = { platform, sandbox: true };
       await this.must({ action: 'connect' }, { path: '/v1/connections', body });
     }
     for (let slot = 0; slot < keyCount; slot++) this.keys.push(await this.createKey());
-    await this.setPolicy({ hasAllowances: true });
+    await this.setPolicy();
     await this.#findCampaigns();
   }
 
@@ -47,22 +53,16 @@ export class Tenant {
       if (!budget || !accepts.includes('budget') || earlier >= CAMPAIGNS_PER_ACCOUNT) continue;
       // After one rejection or edit a target always asks, so some are spared both.
       const isSpared = earlier > 0;
-      this.campaigns.push({ id, accountId, ...budget, isSpared, amountsUsed: 0, users: 0 });
+      this.campaigns.push({
+        id,
+        accountId,
+        ...budget,
+        isSpared,
+        amountsUsed: 0,
+        users: 0,
+        heldUntilMs: 0,
+      });
     }
-  }
-
-  async #signIn(path, body) {
-    this.signedInAtMs = Date.now();
-    const note = { tenant: this.name, action: 'sign-in' };
-    const reply = await this.client.insist(() => this.client.send(note, { path, body }));
-    this.token = expectOk(reply).accessToken;
-  }
-
-  async asOwner(note, call) {
-    if (Date.now() - this.signedInAtMs > SIGN_IN_EVERY_MS) {
-      await this.#signIn('/v1/auth/login', this.login);
-    }
-    return this.client.send({ tenant: this.name, ...note }, { ...call, token: this.token });
   }
 
   asAgent(key, note, call) {
@@ -72,7 +72,7 @@ export class Tenant {
   }
 
   async must(note, call) {
-    return expectOk(await this.client.insist(() => this.asOwner(note, call)));
+    return expectOk(await this.client.insist(() => this.owner.send(note, call)));
   }
 
   get(path) {
@@ -91,14 +91,20 @@ export class Tenant {
 
   async createKey() {
     const call = { path: '/v1/keys', body: { name: 'Agent', access: 'write' } };
-    const reply = await this.client.insist(() => this.asOwner({ action: 'create-key' }, call));
+    const reply = await this.client.insist(() => this.owner.send({ action: 'create-key' }, call));
     reply.record.keyId = expectOk(reply).id;
     return reply.body;
   }
 
   /** Each policy has a lifetime of its own, by which the log can be searched for it. */
-  setPolicy({ hasAllowances, ttlSeconds = 100_000 + this.#policies++ }) {
-    const policy = { approvalTtlSeconds: ttlSeconds, allowances: hasAllowances ? ALLOWANCES : [] };
+  setPolicy(changes) {
+    const policy = {
+      approvalTtlSeconds: 100_000 + this.#policies++,
+      allowances: ALLOWANCES,
+      unaskedCuts: UNASKED_CUTS,
+      twoApprovers: TWO_APPROVERS,
+      ...changes,
+    };
     return this.must(
       { action: 'set-policy', policy },
       { method: 'PUT', path: '/v1/policy', body: policy },
@@ -108,13 +114,5 @@ export class Tenant {
   setFreeze(isFrozen) {
     const call = { method: isFrozen ? 'PUT' : 'DELETE', path: '/v1/freeze' };
     return this.must({ action: isFrozen ? 'freeze' : 'unfreeze' }, call);
-  }
-
-  /** A person acts on what they were last shown, and on nothing newer. */
-  decide(action, { id, version, args }, body, note) {
-    return this.asOwner(
-      { action, approvalId: id, seen: { version, amount: args.amount }, ...note },
-      { path: `/v1/approvals/${id}/${action}`, body: body ?? { version } },
-    );
   }
 }
