@@ -6,6 +6,7 @@ import { googleAdsEmulator } from './google-ads/google-ads.emulator.js';
 import { helpdeskEmulator } from './helpdesk/helpdesk.emulator.js';
 import { Memory } from './memory.js';
 import { scriptedModel } from './model/scripted-model.js';
+import { mount } from './mount.js';
 import { slackEmulator } from './slack/slack.emulator.js';
 import { stripeEmulator } from './stripe/stripe.emulator.js';
 import { telegramEmulator } from './telegram/telegram.emulator.js';
@@ -34,15 +35,15 @@ export async function startSandbox(options: SandboxOptions): Promise<Sandbox> {
 
   // A request held by `hang_after_write` would otherwise keep the server open for ever.
   const app = fastify({ forceCloseConnections: true });
-  await app.register(controlRoutes({ ...context, emulators }), { prefix: '/_sandbox' });
+  await mount(app, controlRoutes({ ...context, emulators }), '/_sandbox');
   for (const { platform, routes } of emulators) {
-    await app.register(routes, { prefix: `/${platform}` });
+    await mount(app, routes, `/${platform}`);
   }
-  await app.register(helpdeskEmulator(context));
-  await app.register(scriptedModel(context));
-  await app.register(stripeEmulator(context));
-  await app.register(telegramEmulator);
-  await app.register(slackEmulator);
+  await mount(app, helpdeskEmulator(context));
+  await mount(app, scriptedModel(context));
+  await mount(app, stripeEmulator(context));
+  await mount(app, telegramEmulator);
+  await mount(app, slackEmulator);
   const url = await app.listen({ port, host });
   return { url, close: () => app.close() };
 }

@@ -1,6 +1,7 @@
 import type { FastifyPluginAsync } from 'fastify';
 import { answerWithProblems } from '../control/input.js';
 import type { EmulatorContext } from '../emulator.js';
+import { mount } from '../mount.js';
 import type { Account } from './account.js';
 import { apiRoutes } from './api.routes.js';
 import { stripeControlRoutes } from './control.routes.js';
@@ -10,8 +11,8 @@ export function stripeEmulator({ memory, pageRows }: EmulatorContext): FastifyPl
   const context = { memory, pageRows, accounts: memory.worlds<Account>('stripe'), isDown: false };
   return async (app) => {
     answerWithProblems(app);
-    await app.register(apiRoutes(context), { prefix: '/v1' });
-    await app.register(payPageRoutes(context), { prefix: '/stripe/pay' });
-    await app.register(stripeControlRoutes(context), { prefix: '/_sandbox/stripe' });
+    await mount(app, apiRoutes(context), '/v1');
+    await mount(app, payPageRoutes(context), '/stripe/pay');
+    await mount(app, stripeControlRoutes(context), '/_sandbox/stripe');
   };
 }
