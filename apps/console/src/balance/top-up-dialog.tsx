@@ -1,12 +1,10 @@
 import { type ReactElement, useState } from 'react';
 import { api, type Got } from '../api/client';
-import { useCommonWords } from '../i18n/common-words';
 import { useFormat } from '../i18n/format';
 import { AmountField } from '../ui/amount-field';
 import { Button } from '../ui/button';
-import { Dialog } from '../ui/dialog';
-import { Actions, Form } from '../ui/form';
-import { Notice, ProblemNotice } from '../ui/notice';
+import { FormDialog } from '../ui/form-dialog';
+import { Notice } from '../ui/notice';
 import { useWords } from './words';
 
 const SUGGESTED = ['10', '20', '50', '100'];
@@ -18,7 +16,6 @@ interface TopUpDialogProps {
 
 export function TopUpDialog({ billing, onClose }: TopUpDialogProps): ReactElement {
   const words = useWords();
-  const common = useCommonWords();
   const format = useFormat();
   const { mode, minimum, maximum } = billing;
   const { currency } = minimum;
@@ -44,41 +41,39 @@ export function TopUpDialog({ billing, onClose }: TopUpDialogProps): ReactElemen
   }
 
   return (
-    <Dialog title={words.addCredit} description={words.addCreditHint} onClose={onClose}>
-      <Form onSubmit={submit}>
-        <AmountField
-          key={picked.count}
-          required
-          label={words.amount(currency)}
-          currency={currency}
-          defaultValue={picked.amount}
-          error={fault}
-          onAmount={change}
-        />
-        <div className="grid grid-cols-4 gap-2">
-          {SUGGESTED.map((each) => (
-            <Button
-              key={each}
-              aria-pressed={Number(each) === Number(amount)}
-              className="aria-pressed:border-brand aria-pressed:bg-brand-soft aria-pressed:text-brand"
-              onClick={() => {
-                setPicked({ amount: each, count: picked.count + 1 });
-                change(each);
-              }}
-            >
-              {format.money({ amount: each, currency }, { minimumFractionDigits: 0 })}
-            </Button>
-          ))}
-        </div>
-        {mode === 'sandbox' && <Notice>{words.sandbox}</Notice>}
-        <ProblemNotice error={start.error} />
-        <Actions>
-          <Button onClick={onClose}>{common.cancel}</Button>
-          <Button type="submit" look="primary" isBusy={start.isPending}>
-            {words.toPayment}
+    <FormDialog
+      title={words.addCredit}
+      description={words.addCreditHint}
+      submitLabel={words.toPayment}
+      mutation={start}
+      onSubmit={submit}
+      onClose={onClose}
+    >
+      <AmountField
+        key={picked.count}
+        required
+        label={words.amount(currency)}
+        currency={currency}
+        defaultValue={picked.amount}
+        error={fault}
+        onAmount={change}
+      />
+      <div className="grid grid-cols-4 gap-2">
+        {SUGGESTED.map((each) => (
+          <Button
+            key={each}
+            aria-pressed={Number(each) === Number(amount)}
+            className="aria-pressed:border-brand aria-pressed:bg-brand-soft aria-pressed:text-brand"
+            onClick={() => {
+              setPicked({ amount: each, count: picked.count + 1 });
+              change(each);
+            }}
+          >
+            {format.money({ amount: each, currency }, { minimumFractionDigits: 0 })}
           </Button>
-        </Actions>
-      </Form>
-    </Dialog>
+        ))}
+      </div>
+      {mode === 'sandbox' && <Notice>{words.sandbox}</Notice>}
+    </FormDialog>
   );
 }

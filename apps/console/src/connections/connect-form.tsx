@@ -1,14 +1,13 @@
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
 import { api, type Got, publicApi, type Schemas } from '../api/client';
-import { useCommonWords } from '../i18n/common-words';
 import { useLanguage } from '../i18n/language';
-import { Button } from '../ui/button';
 import { Choices } from '../ui/choices';
 import { Copyable } from '../ui/copyable';
 import { TextField } from '../ui/field';
-import { Actions, Form } from '../ui/form';
-import { Notice, ProblemNotice } from '../ui/notice';
+import { Form } from '../ui/form';
+import { Notice } from '../ui/notice';
+import { SubmitRow } from '../ui/submit-row';
 import { useWords } from './connect-words';
 import type { Connected } from './connected';
 import { leaveForConsent } from './consent-trip';
@@ -55,7 +54,6 @@ export function ConnectForm(props: ConnectFormProps): ReactElement {
   const platform = offer.id as Platform;
   const language = useLanguage();
   const words = useWords();
-  const common = useCommonWords();
   const [here] = useLocation();
   const ways = waysTo(offer, offered);
   const [way, setWay] = useState(props.firstWay ?? ways[0] ?? 'sandbox');
@@ -111,13 +109,11 @@ export function ConnectForm(props: ConnectFormProps): ReactElement {
           )}
         </>
       )}
-      <ProblemNotice error={mutation.error} />
-      <Actions>
-        <Button onClick={props.onCancel}>{common.cancel}</Button>
-        <Button type="submit" look="primary" isBusy={mutation.isPending}>
-          {isByConsent ? words.goTo(offer.title[language]) : words.connect}
-        </Button>
-      </Actions>
+      <SubmitRow
+        submitLabel={isByConsent ? words.goTo(offer.title[language]) : words.connect}
+        mutation={mutation}
+        onCancel={props.onCancel}
+      />
     </Form>
   );
 }

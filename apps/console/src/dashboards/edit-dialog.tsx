@@ -1,11 +1,9 @@
 import { type ReactElement, useState } from 'react';
 import { api } from '../api/client';
 import { useCommonWords } from '../i18n/common-words';
-import { Button } from '../ui/button';
-import { Dialog } from '../ui/dialog';
 import { TextField } from '../ui/field';
-import { Actions, Form } from '../ui/form';
-import { Notice, ProblemNotice } from '../ui/notice';
+import { FormDialog } from '../ui/form-dialog';
+import { Notice } from '../ui/notice';
 import { Segments } from '../ui/segments';
 import type { Dashboard } from './dashboard';
 import { useWords } from './words';
@@ -27,51 +25,49 @@ export function EditDialog(props: { dashboard: Dashboard; onClose: () => void })
   }
 
   return (
-    <Dialog title={words.editTitle} description={words.editHow} onClose={onClose}>
-      <Form onSubmit={save}>
-        <TextField required name="title" label={words.title} maxLength={120} defaultValue={title} />
-        <Segments
-          label={words.period}
-          value={kind}
-          options={[
-            { value: 'rolling', label: words.rolling },
-            { value: 'fixed', label: words.fixed },
-          ]}
-          onChange={setKind}
+    <FormDialog
+      title={words.editTitle}
+      description={words.editHow}
+      submitLabel={common.save}
+      mutation={change}
+      onSubmit={save}
+      onClose={onClose}
+    >
+      <TextField required name="title" label={words.title} maxLength={120} defaultValue={title} />
+      <Segments
+        label={words.period}
+        value={kind}
+        options={[
+          { value: 'rolling', label: words.rolling },
+          { value: 'fixed', label: words.fixed },
+        ]}
+        onChange={setKind}
+      />
+      {kind === 'rolling' ? (
+        <TextField
+          required
+          name="lastDays"
+          type="number"
+          label={words.dayCount}
+          min={1}
+          max={366}
+          defaultValue={period.lastDays ?? 30}
         />
-        {kind === 'rolling' ? (
-          <TextField
-            required
-            name="lastDays"
-            type="number"
-            label={words.dayCount}
-            min={1}
-            max={366}
-            defaultValue={period.lastDays ?? 30}
-          />
-        ) : (
-          <div className="grid grid-cols-2 gap-3">
-            {(['from', 'to'] as const).map((end) => (
-              <TextField
-                key={end}
-                required
-                name={end}
-                type="date"
-                label={words[end]}
-                defaultValue={period[end] ?? days?.[end]}
-              />
-            ))}
-          </div>
-        )}
-        {shared && <Notice>{words.editReachesLinks}</Notice>}
-        <ProblemNotice error={change.error} />
-        <Actions>
-          <Button onClick={onClose}>{common.cancel}</Button>
-          <Button type="submit" look="primary" isBusy={change.isPending}>
-            {common.save}
-          </Button>
-        </Actions>
-      </Form>
-    </Dialog>
+      ) : (
+        <div className="grid grid-cols-2 gap-3">
+          {(['from', 'to'] as const).map((end) => (
+            <TextField
+              key={end}
+              required
+              name={end}
+              type="date"
+              label={words[end]}
+              defaultValue={period[end] ?? days?.[end]}
+            />
+          ))}
+        </div>
+      )}
+      {shared && <Notice>{words.editReachesLinks}</Notice>}
+    </FormDialog>
   );
 }

@@ -5,14 +5,13 @@ import { api, type Schemas } from '../api/client';
 import { type ItemOf, useAll } from '../api/lists';
 import { useCan, useIsLimited, useMe } from '../api/me';
 import { useFeeCurrency } from '../balance/fee-currency';
-import { useCommonWords } from '../i18n/common-words';
 import { AmountField } from '../ui/amount-field';
-import { Button, LinkButton } from '../ui/button';
+import { LinkButton } from '../ui/button';
 import { Dialog } from '../ui/dialog';
 import { SelectField, TextArea, TextField } from '../ui/field';
-import { Actions, Form } from '../ui/form';
-import { ProblemNotice } from '../ui/notice';
+import { Form } from '../ui/form';
 import { Empty, Loaded } from '../ui/states';
+import { SubmitRow } from '../ui/submit-row';
 import { useWords } from './words';
 
 const USUAL_FEES: Record<string, string> = { USD: '1', RUB: '100' };
@@ -25,7 +24,6 @@ interface FormProps {
 
 function StartForm({ keys, models, onClose }: FormProps): ReactElement {
   const words = useWords();
-  const common = useCommonWords();
   const [, navigate] = useLocation();
   const isLimited = useIsLimited();
   const currency = useFeeCurrency();
@@ -104,13 +102,7 @@ function StartForm({ keys, models, onClose }: FormProps): ReactElement {
           />
         )}
       </fieldset>
-      <ProblemNotice error={start.error} />
-      <Actions>
-        <Button onClick={onClose}>{common.cancel}</Button>
-        <Button type="submit" look="primary" isBusy={start.isPending}>
-          {words.start}
-        </Button>
-      </Actions>
+      <SubmitRow submitLabel={words.start} mutation={start} onCancel={onClose} />
     </Form>
   );
 }

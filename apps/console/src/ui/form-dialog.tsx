@@ -1,31 +1,19 @@
 import type { ComponentProps, ReactElement } from 'react';
-import { useCommonWords } from '../i18n/common-words';
-import { Button } from './button';
 import { Dialog } from './dialog';
-import { Actions, Form } from './form';
-import { ProblemNotice } from './notice';
+import { Form } from './form';
+import { type SubmitProps, SubmitRow } from './submit-row';
 
-interface FormDialogProps extends ComponentProps<typeof Dialog> {
-  readonly submitLabel: string;
-  /** The mutation that sending starts, for its spinner and its error. */
-  readonly mutation: { readonly isPending: boolean; readonly error: unknown };
+interface FormDialogProps extends ComponentProps<typeof Dialog>, SubmitProps {
   readonly onSubmit: ComponentProps<typeof Form>['onSubmit'];
 }
 
 export function FormDialog(props: FormDialogProps): ReactElement {
-  const { submitLabel, mutation, onSubmit, children, ...dialog } = props;
-  const common = useCommonWords();
+  const { submitLabel, isDangerous, mutation, onSubmit, children, ...dialog } = props;
   return (
     <Dialog {...dialog}>
       <Form onSubmit={onSubmit}>
         {children}
-        <ProblemNotice error={mutation.error} />
-        <Actions>
-          <Button onClick={dialog.onClose}>{common.cancel}</Button>
-          <Button type="submit" look="primary" isBusy={mutation.isPending}>
-            {submitLabel}
-          </Button>
-        </Actions>
+        <SubmitRow {...{ submitLabel, isDangerous, mutation }} onCancel={dialog.onClose} />
       </Form>
     </Dialog>
   );
