@@ -2,7 +2,7 @@ import { runInContext } from 'node:vm';
 import { TestEnvironment } from 'jest-environment-node';
 
 const BUILT_INS =
-  'Array, BigInt, Boolean, Buffer, Date, Error, Function, JSON, Map, Math, Number, Object, Promise, ' +
+  'Array, BigInt, Boolean, Buffer, Error, Function, JSON, Map, Math, Number, Object, Promise, ' +
   'Reflect, RegExp, Set, String, Symbol, Uint8Array, WeakMap';
 
 /**

@@ -1,5 +1,5 @@
 import type { Notice } from '../notices/notice.js';
-import { headlineOf } from './card.rules.js';
+import { headlineOf } from './card-facts.rules.js';
 import {
   type Facts,
   fitting,

@@ -1,5 +1,6 @@
 import type { ApprovalNoticeType, Loosening } from '../notices/notice.js';
-import { cardOf, label } from './card.rules.js';
+import { label } from './card-facts.rules.js';
+import { cardOf } from './card.rules.js';
 import {
   type Facts,
   fitting,

@@ -1,22 +1,19 @@
 import { z } from 'zod';
 import type { ReadTool, ToolContext } from '#libs/gate';
-import { Refusal } from '#libs/kernel';
-import type { Campaign } from '../../port/campaign.js';
-import type { Funds } from '../../port/metrics.js';
 import { settle } from '../../port/settle.js';
-import type { AccountSource } from '../account-source.js';
 import { type Answer, answerWith, ofAccountView } from '../answer.rules.js';
 import { datesOf, lengthOf } from '../days.rules.js';
 import { commonFields, sortFields } from '../fields.js';
-import { METRICS, VALUE_OF } from '../figures.rules.js';
 import { namesNote } from '../names.js';
-import { type Pace, PACE_DEFINITION } from '../pace/pace.rules.js';
+import { PACE_DEFINITION } from '../pace/pace.rules.js';
 import { readPace } from '../pace/read-pace.js';
 import { rankInPools } from '../ranking.rules.js';
 import type { Surveyor } from '../surveyor.js';
-import { type ClientLine, clientLines, clientLineView } from './client-lines.js';
+import { clientLines, clientLineView } from './client-lines.js';
+import { readExtras } from './read-extras.js';
 import { reportCsv } from './report-csv.js';
 import type { ReportFiles } from './report-files.js';
+import { clientSortValue, SORTS, sortValue } from './report-order.rules.js';
 import {
   accountSummaryView,
   clientTotalView,
@@ -25,10 +22,7 @@ import {
   totalView,
 } from './report-views.js';
 import {
-  type CampaignLine,
   campaignLines,
-  type Compared,
-  isSuspect,
   previousOf,
   type Runway,
   runwayOf,
@@ -49,7 +43,7 @@ const input = z.strictObject({
     ),
   ...commonFields(RANGE),
   sort: z
-    .enum(['wastedSpend', 'spendChange', ...METRICS])
+    .enum(SORTS)
     .default('wastedSpend')
     .describe(
       'What to rank by, within each currency. Ties go by spend; after the waste come the suspect campaigns.',
@@ -58,47 +52,6 @@ const input = z.strictObject({
 });
 
 type Args = z.infer<typeof input>;
-
-const changeOrMetric = (
-  { sums, previous }: Compared,
-  sort: Exclude<Args['sort'], 'wastedSpend'>,
-): number | bigint | null =>
-  sort === 'spendChange' ? sums.spendMicros - previous.spendMicros : VALUE_OF[sort](sums);
-
-function sortValue(line: CampaignLine, sort: Args['sort']): number | bigint | null {
-  // One micro puts a suspect campaign after all waste, and before the rest.
-  if (sort === 'wastedSpend') return isSuspect(line) ? 1n : (line.wastedMicros ?? 0n);
-  return changeOrMetric(line, sort);
-}
-
-function clientSortValue({ summary }: ClientLine, sort: Args['sort']): number | bigint | null {
-  if (!summary) return null;
-  if (sort === 'wastedSpend') return summary.wastedMicros || BigInt(summary.suspectCampaigns > 0);
-  return changeOrMetric(summary, sort);
-}
-
-interface Extras {
-  readonly pace?: Pace;
-  readonly funds: Funds;
-  readonly campaigns: ReadonlyMap<string, Campaign>;
-  readonly namesFailure?: Refusal;
-}
-
-/** The figures stand without the funds and the names. */
-async function readExtras(source: AccountSource, pacing?: Promise<Pace>): Promise<Extras> {
-  const [pace, funds, campaigns] = await Promise.all([
-    pacing,
-    settle(source.funds()),
-    settle(source.campaigns()),
-  ]);
-  return {
-    pace,
-    funds: funds instanceof Refusal ? { kind: 'unavailable', reason: funds.message } : funds,
-    ...(campaigns instanceof Refusal
-      ? { campaigns: new Map(), namesFailure: campaigns }
-      : { campaigns }),
-  };
-}
 
 const urgencyOf = ({ runway }: { runway: Runway }): number => runway.daysLeft ?? Number.MAX_VALUE;
 
