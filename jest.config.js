@@ -5,7 +5,7 @@ const esmOnly = '(cookie|content-disposition|@fastify/middie/node_modules/path-t
 const coverageFloor = { lines: 90, branches: 80 };
 
 export default {
-  testEnvironment: 'node',
+  testEnvironment: './test/setup/environment.mjs',
   testEnvironmentOptions: { customExportConditions: ['source', 'node'] },
   testMatch: ['<rootDir>/{apps,libs,test}/**/*.spec.ts'],
   modulePathIgnorePatterns: ['<rootDir>/test/bench/'],

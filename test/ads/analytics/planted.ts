@@ -1,8 +1,8 @@
 // Campaign histories with known faults. It shares nothing with the detector or the sandbox.
 import type { MetricsRow } from '../../../libs/ads/src/port/metrics.js';
 
-// In jest's sandbox each use of a global is slow, and this file would make many millions.
-const { Math, Date, BigInt } = globalThis;
+// In jest's sandbox each use of this global is slow, and this file would make many millions.
+const { Date } = globalThis;
 
 export const KINDS = ['spend_spike', 'delivery_collapse', 'conversion_drop', 'cpc_jump'] as const;
 export type Kind = (typeof KINDS)[number];
