@@ -40,6 +40,7 @@ export function httpClient(url, connections) {
     get: (path, token) => sendJson('GET', path, token),
     post: (path, token, body, headers) => sendJson('POST', path, token, body, headers),
     put: (path, token, body) => sendJson('PUT', path, token, body),
+    patch: (path, token, body) => sendJson('PATCH', path, token, body),
     close: () => pool.destroy(),
   };
 }
