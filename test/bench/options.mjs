@@ -11,6 +11,8 @@ export function parseOptions(usualNames, otherNames) {
     options: {
       only: { type: 'string' },
       events: { type: 'string', default: '1000000' },
+      keep: { type: 'string' },
+      routes: { type: 'string', default: '' },
       minutes: { type: 'string', default: '10' },
       json: { type: 'boolean' },
       profile: { type: 'string' },
@@ -38,6 +40,8 @@ export function parseOptions(usualNames, otherNames) {
   if (!(minutes >= 1)) throw new Error('--minutes takes a number from 1.');
   return {
     events,
+    keep: values.keep && resolve(values.keep),
+    routes: new RegExp(values.routes),
     minutes,
     names: values.only ? [values.only] : usualNames,
     json: values.json,

@@ -2,6 +2,7 @@
 import { manyTenantSides, usualManyTenantSides } from './cluster/many-tenants.mjs';
 import { oneNodeSides, twoNodeSides } from './cluster/two-nodes.mjs';
 import { interleave } from './interleave.mjs';
+import { compareLargeTenant } from './large/sides.mjs';
 import { compareFlood } from './latency/flood.mjs';
 import { compareSingleClient } from './latency/single-client.mjs';
 import { parseOptions } from './options.mjs';
@@ -37,7 +38,7 @@ const COMPARISONS = {
   replay: compareReplay,
 };
 /** These are long, and run only when named. */
-const ON_REQUEST = { soak };
+const ON_REQUEST = { 'large-tenant': compareLargeTenant, soak };
 
 /** Measures one workload of ours in turns with the peer of each of `benchmarks`. */
 async function compare(testbed, benchmarks, options) {

@@ -1,0 +1,79 @@
+import { DAY_MS, toTimestamp } from '../../../dist/libs/kernel/src/index.js';
+import { query } from '../testbed.mjs';
+import { POLICY } from './agency.mjs';
+
+const NOTHING = 'zanzibar';
+const OLDEST_CHANGE = `SELECT id FROM approvals WHERE status = 'succeeded' ORDER BY revision LIMIT 1`;
+
+const dayOf = (atMs) => toTimestamp(atMs).slice(0, 10);
+
+/**
+ * The values that the survey gives to each route and tool that has a field of that name. They are
+ * what indexes and caches serve worst: old, rare, deep, or matching nothing.
+ */
+export async function inputsFor({ env, agency, extent, http, token }) {
+  const { quietClient, quietKey, target, keys } = agency;
+  const [{ id: approvalId }] = await query(env.DATABASE_URL, OLDEST_CHANGE);
+  const daysAgo = (days) => extent.lastMs - days * DAY_MS;
+  const campaign = { accountId: target.accountId, campaignId: target.id };
+  const { currency, period } = target.budget;
+  const reason = 'Measuring';
+  const budget = { ...campaign, amount: '777', currency, period };
+  const { id: dashboardId } = await http.post('/v1/tools/create_dashboard', keys[0].key, {
+    title: 'Survey',
+    widgets: [{ type: 'text', text: 'Survey' }],
+  });
+  const firstIn = async (list) => (await http.get(`/v1/${list}`, token)).items[0]?.id;
+  const span = (from, to) => (isDay) => {
+    const spell = isDay ? dayOf : toTimestamp;
+    return { from: spell(daysAgo(from)), to: spell(daysAgo(to)) };
+  };
+
+  return {
+    /** For what is required. `{id}` goes by the word before it. */
+    needed: {
+      ...campaign,
+      approvalId,
+      dashboardId,
+      approvals: approvalId,
+      accounts: target.accountId,
+      dashboards: dashboardId,
+      connections: await firstIn('connections'),
+      month: dayOf(daysAgo(40)).slice(0, 7),
+    },
+    /** For what is optional, one at a time: by field, and then by a label for the value. */
+    optional: {
+      search: { 'no match': { search: NOTHING } },
+      contains: { 'no match': { contains: NOTHING } },
+      clientId: { 'quiet client': { clientId: quietClient.id } },
+      client: { 'quiet client': { client: quietClient.label } },
+      clients: { 'quiet client': { clients: [quietClient.label] } },
+      keyId: { 'quiet key': { keyId: quietKey.id } },
+      actor: { 'quiet key': { actor: quietKey.id } },
+      tool: { 'unused tool': { tool: 'create_ad' } },
+      approvalId: { 'old approval': { approvalId } },
+      status: { 'rare status': { status: 'failed' } },
+      kind: { decisions: { kind: 'decision' } },
+      account: { funding: { account: 'funding' } },
+      cursor: { 'deep cursor': { cursor: String(Math.floor(extent.events / 10)) } },
+      since: { 'since now': { since: toTimestamp(extent.lastMs + DAY_MS) } },
+      from: { 'old days': span(120, 119), 'last hour': span(1 / 24, 0) },
+      at: { 'old time': { at: toTimestamp(daysAgo(120)) }, yesterday: { at: dayOf(daysAgo(1)) } },
+    },
+    /** Each is proposed, and then cancelled. */
+    writes: {
+      adjust_budget: { ...budget, reason },
+      manage_campaign: { ...campaign, action: 'pause', reason },
+      add_negative_keywords: { ...campaign, phrases: [NOTHING], reason },
+      propose_plan: { items: [{ tool: 'adjust_budget', args: budget }], reason },
+    },
+    /** Routes that only read, but take a body. */
+    posts: { '/v1/policy/replay': POLICY },
+    cleanUp: () =>
+      http.send({
+        method: 'DELETE',
+        path: `/v1/dashboards/${dashboardId}`,
+        headers: { authorization: `Bearer ${token}` },
+      }),
+  };
+}
