@@ -19,6 +19,8 @@ import { OAuthAndSecondFactors1798900000018 } from './1798900000018-oauth.js';
 import { Clients1798900000019 } from './1798900000019-clients.js';
 import { ClientFees1798900000020 } from './1798900000020-client-fees.js';
 import { Watch1798900000021 } from './1798900000021-watch.js';
+import { Milestones1798900000030 } from './1798900000030-milestones.js';
+import { ApprovalSearch1798900000031 } from './1798900000031-approval-search.js';
 
 export const migrations = [
   EventStore1798900000001,
@@ -42,4 +44,6 @@ export const migrations = [
   Clients1798900000019,
   ClientFees1798900000020,
   Watch1798900000021,
+  Milestones1798900000030,
+  ApprovalSearch1798900000031,
 ];

@@ -1,10 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, describe, expect, it } from '@jest/globals';
+import { beforeAll, describe, expect, it, jest } from '@jest/globals';
 import { parse } from 'csv-parse/sync';
 import which from 'which';
-import { accept, HOUR_MS } from '#libs/kernel';
+import { accept, DAY_MS, HOUR_MS, MINUTE_MS } from '#libs/kernel';
 import { Tenants } from '#libs/tenant';
 import { Http, Member, PASSWORD } from '../support/clients.js';
 import { allowance, Dials, newDial } from '../support/dials.js';
@@ -333,3 +333,73 @@ it('the signing key outlives a restart, yields to the setting, and is never repl
     /d75a980182b10ab7d54bfed3c964073a0ee172f3daa62325af021a68f707511a$/,
   );
 });
+
+it('a question about a time reads only that part of a long log, and misses nothing', async () => {
+  const { owner, agent, tenantId } = await world.newTenant();
+  const stream = `tenant-${tenantId}`;
+  const campaign = await firstCampaign(agent);
+  await owner.ok('PUT', '/v1/watch', { enabled: false });
+  await owner.ok('PATCH', `/v1/accounts/${campaign.target.accountId}`, { client: 'Tea' });
+  const [client] = (await owner.ok('GET', '/v1/clients')).items;
+  async function pass(ms: number) {
+    world.clock.advance(1_000);
+    await append(tenantId, ...Array(2_000).fill({ type: 'Filler', data: {} }));
+    world.clock.advance(ms);
+  }
+  const approved = async (approval) => {
+    await owner.decide('approve', approval);
+    return owner.reaches(approval, 'succeeded');
+  };
+
+  await pass(MINUTE_MS);
+  const undone = await approved(await agent.result('adjust_budget', campaign.budget('300')));
+  const waiting = await agent.result('set_dial', newDial().to(900));
+  const call = { callId: 'slow', keyId: agent.keyId, tool: 'slow_read', args: {} };
+  await append(tenantId, { type: 'CallAccepted', data: { ...call, deadlineAtMs: 1e15 } });
+  await pass(MINUTE_MS);
+  const from = now();
+  await append(tenantId, { type: 'CallFailed', data: { callId: 'slow', code: 'late' } });
+  await owner.decide('reject', waiting, { reason: 'No' });
+  await approved(await owner.ok('POST', `/v1/approvals/${undone.id}/undo`));
+  world.clock.advance(MINUTE_MS);
+  const to = now();
+  world.clock.advance(1_000);
+  await pass(-MINUTE_MS);
+  // As by a node whose clock is behind: it is in the span, but after a milestone that is past it.
+  await agent.result('read_dial');
+  for (let days = 0; days < 3; days++) await pass(2 * DAY_MS);
+  await pass(0);
+  await pass(0);
+
+  const span = `from=${from}&to=${to}`;
+  const paths = [
+    ...['', '&tool=slow_read', '&tool=set_dial', `&clientId=${client.id}`].map(
+      (filter) => `audit/export?format=csv&${span}${filter}`,
+    ),
+    `audit/export?format=csv&approvalId=${undone.id}`,
+    `audit/state?at=${from}`,
+    `activity?${span}`,
+    `approvals?since=${from}`,
+  ];
+  async function ask(path: string) {
+    const read = jest.spyOn(world.store, 'read');
+    const answer = await owner.ok('GET', `/v1/${path}`);
+    const revisions = (await Promise.all(read.mock.results.map(({ value }) => value))).flat();
+    read.mockRestore();
+    return { answer, eventsRead: revisions.length };
+  }
+  const quick = [];
+  for (const path of paths) quick.push(await ask(path));
+  await world.sql.query('DELETE FROM milestones WHERE stream = $1', [stream]);
+  for (const [index, path] of paths.entries()) {
+    const slow = await ask(path);
+    expect([path, quick[index].answer]).toEqual([path, slow.answer]);
+    if (path.startsWith('audit'))
+      expect(quick[index].eventsRead).toBeLessThan(slow.eventsRead - 1_500);
+  }
+  const [all, ofCall, ofDial, ofClient] = quick.map(({ answer }) => answer);
+  expect(all).toContain('read_dial');
+  expect(ofCall).toContain('CallFailed');
+  expect(ofDial).toContain('ApprovalEnded');
+  expect(ofClient).toContain('ChangeUndone');
+}, 60_000);

@@ -1,5 +1,7 @@
-import { createHash } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import { expect, test } from '@jest/globals';
+import { Map } from 'immutable';
+import { stateFromText, stateToText } from '../../libs/event-store/src/runner/state-text.js';
 import { Refusal } from '#libs/kernel';
 import { eventually } from '../support/eventually.js';
 import { add, ORIGIN, OVER_LIMIT, useCounters } from './counter.js';
@@ -193,6 +195,35 @@ test('a snapshot spares most of the replay, is ignored at another version, and s
   await rig.database.query("UPDATE snapshots SET hash = 'other' WHERE stream = $1", [stream]);
   await expect(rig.newRunner().read(stream)).rejects.toMatchObject(refusedWith('log_damaged'));
   expect(await eventsReadAt('2')).toBeGreaterThanOrEqual(5_200);
+});
+
+test('a node that lets go of a stream leaves nothing to replay, and nothing of a deleted one', async () => {
+  const [idle, stopped, deleted, runner] = [newStream(), newStream(), newStream(), rig.newRunner()];
+  const write = (stream: string) =>
+    Promise.all(times(100, () => runner.decide(stream, ORIGIN, add())));
+  const savedRevisions = async () => {
+    const saved = 'SELECT stream, revision::int FROM snapshots WHERE stream = ANY($1)';
+    const rows = await rig.database.query(saved, [[idle, stopped, deleted]]);
+    return Object.fromEntries(rows.map(Object.values));
+  };
+  await write(idle);
+  rig.clock.advance(11 * 60_000);
+  await Promise.all([write(stopped), write(deleted)]);
+  await runner.tidy();
+  expect([runner.peek(idle), await savedRevisions()]).toEqual([undefined, { [idle]: 99 }]);
+  await rig.store.delete(deleted);
+  await runner.stop();
+  expect(await savedRevisions()).toEqual({ [idle]: 99, [stopped]: 99 });
+});
+
+test("a snapshot's large maps are parsed at their first use, and come back whole", () => {
+  const large = (value: unknown) => Map(times(40, () => [`line\n${randomUUID()}`, value]));
+  const state = { a: large({ b: large(1n) }), inList: [large(null)], small: Map({ c: [2n] }) };
+  const text = stateToText(state);
+  expect(stateFromText(text)).toEqual(state);
+  const cutShort = stateFromText<typeof state>(text.slice(0, text.indexOf('\n')));
+  expect(cutShort.small).toEqual(state.small);
+  expect(() => cutShort.a).toThrow(SyntaxError);
 });
 
 test('a log that was rolled back under a running node stops the stream', async () => {

@@ -18,7 +18,7 @@ import { NotificationsModule, NotificationsOptions } from '#libs/notifications';
 import { Outbound } from '#libs/outbound';
 import { Deployment, RecoveryModule } from '#libs/recovery';
 import { SharedRedis } from '#libs/redis';
-import { type TenantLog, Tenants } from '#libs/tenant';
+import { TenantHistory, type TenantLog, Tenants } from '#libs/tenant';
 import { UpstreamsModule, upstreamScopeDirectory } from '#libs/upstreams';
 import { WatchModule } from '#libs/watch';
 import type { Config } from './config.js';
@@ -108,6 +108,7 @@ export class AppModule {
       { provide: EventStore, useValue: log.store },
       { provide: Deployment, useValue: parts.deployment },
       { provide: SharedRedis, useValue: log.redis },
+      { provide: TenantHistory, useValue: log.history },
       { provide: Tenants, useValue: log.tenants },
       { provide: SecretBox, useValue: secretBoxOf(config, secrets) },
       { provide: Mailer, useValue: new Mailer(config) },

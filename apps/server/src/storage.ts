@@ -1,5 +1,6 @@
 import { adAccountsSlice } from '#libs/ads';
 import { runSlices, runsProjection } from '#libs/agent-runs';
+import { abridgeForReplay } from '#libs/audit';
 import { topUpsProjection, topUpsSlice } from '#libs/billing';
 import { dashboardsProjection, dashboardsSlice } from '#libs/dashboards';
 import { migrate } from '#libs/database';
@@ -98,6 +99,7 @@ export async function openStorage(
     clock,
     slices: TENANT_SLICES,
     projections: PROJECTIONS,
+    abridge: abridgeForReplay,
   });
   return {
     log,

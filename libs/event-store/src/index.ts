@@ -1,5 +1,6 @@
 export type { Aggregate, Folded, Rule } from './runner/aggregate.js';
 export type { Decided } from './runner/decide-batch.js';
+export { type Milestone, Milestones } from './runner/milestones.js';
 export { Snapshots } from './runner/snapshots.js';
 export type { Priority } from './runner/stream-queue.js';
 export { StreamRunner } from './runner/stream-runner.js';

@@ -23,7 +23,7 @@ export { approvalSchema, viewOf } from './approvals/approval.view.js';
 export type { GateState } from './gate.state.js';
 export { policyView, storedPolicySchema } from './policy/policy.schema.js';
 export { type Policy, policySlice } from './policy/policy.slice.js';
-export { StepIndex } from './activity/step-index.js';
+export { type EarlierApproval, type KnownKey, StepIndex } from './activity/step-index.js';
 export { previewView } from './approvals/preview.view.js';
 export { outcomeForgotten } from './approvals/forgotten.rules.js';
 export {

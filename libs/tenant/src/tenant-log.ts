@@ -5,6 +5,7 @@ import {
   type ConsumerLag,
   HeadWatch,
   type EventStore,
+  Milestones,
   type OpenStore,
   type Projection,
   Projections,
@@ -17,10 +18,12 @@ import {
   WakeUps,
   Worker,
 } from '#libs/event-store';
-import type { Clock, Slice, TenantState } from '#libs/kernel';
+import { type Clock, type Slice, stateOf, type TenantState } from '#libs/kernel';
 import { SharedRedis } from '#libs/redis';
 import { tenantAggregate } from './tenant-aggregate.js';
+import { TenantHistory } from './tenant-history.js';
 import { TENANT_STREAM_PREFIX, Tenants } from './tenants.js';
+import { timesSlice } from './times.slice.js';
 
 export interface TenantLogOptions {
   readonly databaseUrl: string;
@@ -30,6 +33,8 @@ export interface TenantLogOptions {
   readonly clock: Clock;
   readonly slices: readonly Slice[];
   readonly projections: readonly Projection[];
+  /** The part of a state that milestones keep. */
+  readonly abridge: (state: TenantState) => object;
 }
 
 /** Assembles the store, the runner and the consumers of tenants' streams, and owns their pools. */
@@ -39,6 +44,7 @@ export class TenantLog {
   readonly store: EventStore;
   readonly redis: SharedRedis;
   readonly tenants: Tenants<TenantState>;
+  readonly history: TenantHistory;
   // Transactions wait on the store and on turns, so sharing one pool with them could deadlock.
   private readonly opened: OpenStore;
   private readonly turnsDatabase: Database;
@@ -48,7 +54,8 @@ export class TenantLog {
   private readonly consumerNames: string[] = [];
   private worker: Worker | undefined;
 
-  constructor({ databaseUrl, opened, redisUrl, clock, slices, projections }: TenantLogOptions) {
+  constructor(options: TenantLogOptions) {
+    const { databaseUrl, opened, redisUrl, clock, slices, projections, abridge } = options;
     this.clock = clock;
     this.redis = new SharedRedis(redisUrl);
     this.database = new Database(databaseUrl, 10);
@@ -56,8 +63,14 @@ export class TenantLog {
     this.turnsDatabase = new Database(databaseUrl, 4);
     const store = (this.store = opened.store);
     const recent = new RecentAppends();
+    const aggregate = tenantAggregate([timesSlice, ...slices]);
+    const milestones = new Milestones<TenantState>(opened.database, aggregate.version, (state) => ({
+      state: abridge(state),
+      latestMs: stateOf(timesSlice, state).latestMs,
+    }));
     this.runner = new StreamRunner({
-      aggregate: tenantAggregate(slices),
+      aggregate,
+      milestones,
       store,
       recent,
       snapshots: new Snapshots(opened.database),
@@ -75,6 +88,7 @@ export class TenantLog {
     });
     const heads = new HeadWatch(this.database);
     this.tenants = new Tenants(this.runner, this.projections, heads);
+    this.history = new TenantHistory(this.tenants, milestones);
     const moves = new WakeUps(this.redis, 'moved');
     this.runner.onAdvance((stream, _state, _events, isOwn) => {
       heads.moved(stream);

@@ -3,9 +3,36 @@ import { query } from '../testbed.mjs';
 import { POLICY } from './agency.mjs';
 
 const NOTHING = 'zanzibar';
-const OLDEST_CHANGE = `SELECT id FROM approvals WHERE status = 'succeeded' ORDER BY revision LIMIT 1`;
+const OLDEST_CHANGE = `SELECT id FROM approvals
+  WHERE status = 'succeeded' AND key_id = $1 ORDER BY revision LIMIT 1`;
 
 const dayOf = (atMs) => toTimestamp(atMs).slice(0, 10);
+
+/** Each is proposed, and then cancelled. With `until`, not even a cut runs unasked. */
+async function writesFor(call, until) {
+  const { items } = await call('list_campaigns', { status: 'active', search: 'Search' });
+  const found = items.find(({ accepts }) =>
+    ['bids', 'create_ad'].every((a) => accepts.includes(a)),
+  );
+  const { currency, period } = found.budget;
+  const campaign = { accountId: found.accountId, campaignId: found.id };
+  const [{ id: groupId }] = (await call('get_campaign', campaign)).groups;
+  const budget = { ...campaign, amount: '777', currency, period };
+  return {
+    adjust_budget: { ...budget, until },
+    adjust_bid: { ...campaign, currency, bids: [{ groupId, amount: '7.77' }], until },
+    manage_campaign: { ...campaign, action: 'pause', until },
+    add_negative_keywords: { ...campaign, phrases: [NOTHING] },
+    create_ad: {
+      ...campaign,
+      groupId,
+      headlines: ['Green tea', 'Black tea', 'White tea'],
+      descriptions: ['Picked this spring', 'Sent the same day'],
+      url: 'https://example.com/tea',
+    },
+    propose_plan: { items: [{ tool: 'adjust_budget', args: budget }] },
+  };
+}
 
 /**
  * The values that the survey gives to each route and tool that has a field of that name. They are
@@ -13,13 +40,11 @@ const dayOf = (atMs) => toTimestamp(atMs).slice(0, 10);
  */
 export async function inputsFor({ env, agency, extent, http, token }) {
   const { quietClient, quietKey, target, keys } = agency;
-  const [{ id: approvalId }] = await query(env.DATABASE_URL, OLDEST_CHANGE);
+  const [{ id: approvalId }] = await query(env.DATABASE_URL, OLDEST_CHANGE, [keys[0].id]);
   const daysAgo = (days) => extent.lastMs - days * DAY_MS;
   const campaign = { accountId: target.accountId, campaignId: target.id };
-  const { currency, period } = target.budget;
-  const reason = 'Measuring';
-  const budget = { ...campaign, amount: '777', currency, period };
-  const { id: dashboardId } = await http.post('/v1/tools/create_dashboard', keys[0].key, {
+  const call = (tool, args) => http.post(`/v1/tools/${tool}`, keys[0].key, args);
+  const { id: dashboardId } = await call('create_dashboard', {
     title: 'Survey',
     widgets: [{ type: 'text', text: 'Survey' }],
   });
@@ -60,13 +85,7 @@ export async function inputsFor({ env, agency, extent, http, token }) {
       from: { 'old days': span(120, 119), 'last hour': span(1 / 24, 0) },
       at: { 'old time': { at: toTimestamp(daysAgo(120)) }, yesterday: { at: dayOf(daysAgo(1)) } },
     },
-    /** Each is proposed, and then cancelled. */
-    writes: {
-      adjust_budget: { ...budget, reason },
-      manage_campaign: { ...campaign, action: 'pause', reason },
-      add_negative_keywords: { ...campaign, phrases: [NOTHING], reason },
-      propose_plan: { items: [{ tool: 'adjust_budget', args: budget }], reason },
-    },
+    writes: await writesFor(call, toTimestamp(daysAgo(-1))),
     /** Routes that only read, but take a body. */
     posts: { '/v1/policy/replay': POLICY },
     cleanUp: () =>

@@ -1,12 +1,14 @@
 import { countersign } from '../replay/command.mjs';
+import { READ_TOOL, WRITE_TOOL } from '../workload.mjs';
 
-export const GIVE_UP_AFTER_MS = 2_000;
+// A whole export grows with the log by its nature, so no download is read for longer than this.
+const DOWNLOAD_MS = 1_000;
 // It has no end to wait for.
 const ENDLESS = '/v1/live';
-const COMMANDS = [['list'], ['list', '--status', 'failed'], ['list', '--status', 'all']];
+const COMMANDS = [['list'], ['list', '--status', 'failed']];
 
 /** Throws if the server refuses, and gives the body if it is JSON. */
-async function request({ url }, token, path, body, signal) {
+async function request({ url }, token, path, body) {
   const response = await fetch(url + path, {
     method: body ? 'POST' : 'GET',
     headers: {
@@ -15,13 +17,16 @@ async function request({ url }, token, path, body, signal) {
       'content-type': 'application/json',
     },
     body: JSON.stringify(body),
-    signal,
   });
   if (!response.ok) throw new Error((await response.json()).code);
   const type = response.headers.get('content-type');
   if (type.startsWith('application/json')) return response.json();
   if (type.includes('event-stream')) return JSON.parse(/\{.*/.exec(await response.text())[0]);
-  await response.body.pipeTo(new WritableStream());
+  const signal = AbortSignal.timeout(DOWNLOAD_MS);
+  await response.body.pipeTo(new WritableStream(), { signal }).catch((error) => {
+    if (!signal.aborted) throw error;
+  });
+  return { isCutOff: signal.aborted };
 }
 
 /** An empty page that has a next one answers nothing, so whoever asked waits for that too. */
@@ -30,6 +35,7 @@ async function untilFound(read) {
   while (page?.items?.length === 0 && page.nextCursor) {
     page = await read({ cursor: page.nextCursor });
   }
+  return page;
 }
 
 /** The plain request, and one for each hard value of each field. */
@@ -52,10 +58,10 @@ function* routeProbes(tenant, inputs, paths) {
     });
     const fields = (get.parameters ?? []).filter((parameter) => parameter.in === 'query');
     const schemas = Object.fromEntries(fields.map(({ name, schema }) => [name, schema]));
-    const read = (bearer, values) => (signal) =>
+    const read = (bearer, values) => () =>
       untilFound((page) => {
         const search = new URLSearchParams({ ...values, ...page });
-        return request(tenant, bearer, `${path}?${search}`, undefined, signal);
+        return request(tenant, bearer, `${path}?${search}`);
       });
     const own = get.security?.some(({ apiKey }) => apiKey) ? agency.keys[0].key : token;
     for (const [label, values] of variantsOf(schemas, inputs)) {
@@ -64,16 +70,16 @@ function* routeProbes(tenant, inputs, paths) {
     if (own === token) yield [`GET ${route}`, 'limited member', read(quietToken, {})];
   }
   for (const [path, body] of Object.entries(inputs.posts)) {
-    yield [`POST ${path}`, '', (signal) => request(tenant, token, path, body, signal)];
+    yield [`POST ${path}`, '', () => request(tenant, token, path, body)];
   }
 }
 
 const INTERFACES = {
-  REST: (tenant, key, name, args, signal) => request(tenant, key, `/v1/tools/${name}`, args, signal),
-  async MCP(tenant, key, name, args, signal) {
+  REST: (tenant, key, name, args) => request(tenant, key, `/v1/tools/${name}`, args),
+  async MCP(tenant, key, name, args) {
     const params = { name, arguments: args };
     const message = { jsonrpc: '2.0', id: 1, method: 'tools/call', params };
-    const { result } = await request(tenant, key, '/mcp', message, signal);
+    const { result } = await request(tenant, key, '/mcp', message);
     if (!result || result.isError) throw new Error('refused');
     return result.structuredContent;
   },
@@ -82,15 +88,19 @@ const INTERFACES = {
 function* toolProbes(tenant, inputs, tools) {
   const { keys, quietKey } = tenant.agency;
   for (const { name, inputSchema, annotations } of tools) {
+    if (name === READ_TOOL || name === WRITE_TOOL) continue;
     const { properties = {}, required = [] } = inputSchema;
     const needed = Object.fromEntries(required.map((field) => [field, inputs.needed[field]]));
     const optional = Object.entries(properties).filter(([field]) => !(field in needed));
     for (const [via, call] of Object.entries(INTERFACES)) {
-      const read = (key, values) => (signal) =>
-        untilFound((page) => call(tenant, key, name, { ...needed, ...values, ...page }, signal));
-      async function write(signal) {
+      const read = (key, values) => () =>
+        untilFound((page) => call(tenant, key, name, { ...needed, ...values, ...page }));
+      async function write() {
         if (!inputs.writes[name]) throw new Error('no input');
-        const { id } = await call(tenant, keys[0].key, name, inputs.writes[name], signal);
+        const { id } = await call(tenant, keys[0].key, name, {
+          ...inputs.writes[name],
+          reason: 'Measuring',
+        });
         await call(tenant, keys[0].key, 'cancel_approval', { approvalId: id });
       }
       yield [`${via} ${name}`, '', annotations.readOnlyHint ? read(keys[0].key, {}) : write];
@@ -110,7 +120,7 @@ function* commandProbes({ url, agency: { owner } }) {
   }
 }
 
-/** Every way to read that the server itself lists, by name. Each is a function of an abort signal. */
+/** Every way to read that the server itself lists, by name. */
 export async function probesOf(tenant, inputs) {
   const { paths } = await tenant.http.get('/openapi.json');
   const { items } = await tenant.http.get('/v1/tools?limit=1000', tenant.agency.keys[0].key);

@@ -4,12 +4,12 @@ import {
   type CallEvent,
   isApprovalEvent,
   isReversalEvent,
+  type EarlierApproval,
+  type KnownKey,
   lanesOf,
 } from '#libs/gate';
 import {
   belongsWithin,
-  confinementOf,
-  type KeyScope,
   type Reach,
   reaches,
   reachOfClients,
@@ -38,10 +38,17 @@ export class ClientEntries {
     this.reach = reachOfClients(state, clientIds);
   }
 
-  /** It must be shown every event, in order. */
+  /** Tells it of the keys, and of approvals that began before the reading starts. */
+  startWith(keys: readonly KnownKey[], approvals: readonly EarlierApproval[]): void {
+    for (const { id, clientIds } of keys) {
+      if (belongsWithin(clientIds ?? undefined, this.clientIds)) this.confinedKeyIds.add(id);
+    }
+    for (const { id, lanes } of approvals) if (reaches(this.reach, lanes)) this.theirIds.add(id);
+  }
+
+  /** It must be shown every event from there on, in order. */
   admits(event: Recorded): boolean {
     const { theirIds } = this;
-    if (event.type === 'KeyCreated') this.noteKey(event.data as { keyId: string; scope: KeyScope });
     const { type, data } = event as Recorded<CallEvent | ApprovalEvent>;
     const { callId, approvalId } = data as Subjects;
     const opens = (id: string, isTheirs: boolean): boolean => isTheirs && !!theirIds.add(id);
@@ -53,10 +60,6 @@ export class ClientEntries {
     if (endsTheirCall) return true;
     // An approval is not forgotten at its end, since its revert or undo comes later.
     return theirIds.has(approvalId) && (isApprovalEvent(event) || isReversalEvent(event));
-  }
-
-  private noteKey({ keyId, scope }: { keyId: string; scope: KeyScope }): void {
-    if (belongsWithin(confinementOf(scope), this.clientIds)) this.confinedKeyIds.add(keyId);
   }
 
   private isTheirCall({ keyId, args, clientId = '' }: Accepted): boolean {

@@ -1,3 +1,4 @@
+import type { Approval } from '#libs/gate';
 import type { Recorded } from '#libs/kernel';
 import type { Filter } from './export-query.js';
 
@@ -16,7 +17,11 @@ export interface Entry {
 
 /** Follows calls and approvals through a log, and remembers only the open ones. */
 export class Entries {
-  private readonly toolById = new Map<Subjects['callId'], string>();
+  private readonly toolById: Map<Subjects['callId'], string>;
+
+  constructor(alreadyOpen: readonly Approval[]) {
+    this.toolById = new Map(alreadyOpen.map(({ id, tool }) => [id, tool]));
+  }
 
   next(event: Recorded): Entry {
     const { toolById } = this;

@@ -10,10 +10,11 @@ import {
   readStoredAfter,
   type StoredEvent,
 } from '#libs/event-store';
+import { type EarlierApproval, everLanesOf, StepIndex } from '#libs/gate';
 import { exportLimitOf, limitOf, Logins, visibleMembers, type WithAccess } from '#libs/identity';
 import { invalidInput, notFound, orThrow, RefusalError } from '#libs/kernel';
 import type { WithLedger } from '#libs/ledger';
-import { type Caller, Tenants } from '#libs/tenant';
+import { type Caller, TenantHistory, Tenants } from '#libs/tenant';
 import { firstHashOf, FORMAT, hashedHeader, type Header, lineOf } from '../format/lines.js';
 import { Trails } from '../history/trails.js';
 import { Signer, type Tip } from '../signer.js';
@@ -21,6 +22,7 @@ import { csvOf, endRow, rowOf } from './audit-csv.js';
 import { ClientEntries } from './client-entries.js';
 import { Entries, type Entry, matcherOf } from './entries.js';
 import type { ExportQuery, Filter } from './export-query.js';
+import { type Stretch, stretchBetween, stretchOfTrail } from './stretch.js';
 
 // Small enough that a page's text dies young, which keeps the heap flat.
 const PAGE_EVENTS = 250;
@@ -34,6 +36,7 @@ const ONLY_BY_ID = invalidInput('actor: a member who is limited to clients must 
 interface Source {
   readonly tip: Tip;
   readonly filter: Filter;
+  readonly entries: Entries;
   readonly matches: (entry: Entry) => boolean;
   readonly pages: AsyncIterable<readonly StoredEvent[]>;
 }
@@ -50,6 +53,8 @@ export class Exporter {
     private readonly database: Database,
     private readonly trails: Trails,
     private readonly signer: Signer,
+    private readonly history: TenantHistory,
+    private readonly steps: StepIndex,
   ) {}
 
   /** Whatever can be refused is refused here, before the first byte. */
@@ -67,40 +72,72 @@ export class Exporter {
       filter.actor = [...names].find(([, email]) => email === filter.actor)?.[0];
       if (!filter.actor) throw new RefusalError(NO_SUCH_MEMBER);
     }
+    // Taken first, so that the trail and the keys are known as far as the tip.
+    const tip = await this.signer.tipOf(caller);
     const trail = filter.approvalId ? await this.trails.of(tenantId, filter.approvalId) : [];
     const [first] = trail;
     if (first && limit && !isOfClients(trail, new ClientEntries(state, limit))) {
       throw new RefusalError(notFound('approval'));
     }
     const theirs = limit && new ClientEntries(state, limit, limitOf(state, actor) !== undefined);
+    const stretch = first
+      ? await stretchOfTrail(this.history, tenantId, trail)
+      : await stretchBetween(this.history, tenantId, filter);
+    const keys = theirs || format === 'csv' ? await this.steps.keysEverMade(tenantId) : [];
+    const start = first ? undefined : stretch.after;
+    theirs?.startWith(keys, start ? await this.earlierApprovals(tenantId, start, stretch) : []);
     const isWanted = matcherOf(filter, first);
     // The call that led to one of their approvals is theirs, whichever key made it.
     const isTheirs = ({ event }: Entry): boolean =>
       !theirs || theirs.admits(event) || event.revision === first?.revision;
     const matches = (entry: Entry): boolean => isTheirs(entry) && isWanted(entry);
-    const tip = await this.signer.tipOf(caller);
-    const source = { tip, filter, matches, pages: this.pagesUpTo(tip, first) };
+    const pages = this.pagesOf(tip, stretch, first);
+    const source = { tip, filter, entries: new Entries(stretch.approvals), matches, pages };
     if (format === 'jsonl') return this.jsonLines(source);
-    const { access, ledger } = state;
-    for (const [keyId, { name }] of access.keys) names.set(keyId, name);
-    return csv(source, names, ledger.currency);
+    for (const { id, name } of keys) names.set(id, name);
+    return csv(source, names, state.ledger.currency);
   }
 
-  /** Checks the chain on the way, so that a damaged log is never signed. */
-  private async *pagesUpTo(tip: Tip, first?: StoredEvent): AsyncGenerator<StoredEvent[]> {
-    let last: Link = first ?? chainStart(tip.stream);
+  /** Those that were open at the start, and those that are reverted or undone after it. */
+  private async earlierApprovals(
+    tenantId: string,
+    { revision }: Link,
+    { approvals, upTo }: Stretch,
+  ): Promise<EarlierApproval[]> {
+    return [
+      ...approvals.map((approval) => ({ id: approval.id, lanes: everLanesOf(approval) })),
+      ...(await this.steps.approvalsGoingOnAfter(tenantId, revision, upTo?.revision)),
+    ];
+  }
+
+  /** Checks the chain on the way, up to a hash that is kept apart, so that no damage is signed. */
+  private async *pagesOf(
+    tip: Tip,
+    { after = chainStart(tip.stream), upTo = tip }: Stretch,
+    first?: StoredEvent,
+  ): AsyncGenerator<StoredEvent[]> {
+    // The log may have moved on since the tip was taken.
+    if (after.revision > tip.revision) return;
+    const end = upTo.revision < tip.revision ? upTo : tip;
+    let last: Link = after;
     if (first) yield [first];
-    while (last.revision < tip.revision) {
-      const count = Math.min(PAGE_EVENTS, tip.revision - last.revision);
+    while (last.revision < end.revision) {
+      const count = Math.min(PAGE_EVENTS, end.revision - last.revision);
       const page = await readStoredAfter(this.store, tip.stream, last, count);
       if (page.length === 0) break;
       last = page.at(-1) ?? last;
       yield page;
     }
-    if (last.hash !== tip.hash) throw new BrokenChainError(tip.stream, last.revision);
+    if (last.hash !== end.hash) throw new BrokenChainError(tip.stream, last.revision);
   }
 
-  private async *jsonLines({ tip, filter, matches, pages }: Source): AsyncGenerator<string> {
+  private async *jsonLines({
+    tip,
+    filter,
+    entries,
+    matches,
+    pages,
+  }: Source): AsyncGenerator<string> {
     const given = Object.entries(filter).filter((pair): pair is [string, string] => !!pair[1]);
     const isExtract = given.length > 0;
     const header: Header = {
@@ -109,7 +146,6 @@ export class Exporter {
       filter: isExtract ? Object.fromEntries(given) : null,
     };
     yield lineOf('header', hashedHeader(header));
-    const entries = new Entries();
     let hash = firstHashOf(header);
     for await (const page of pages) {
       let text = '';
@@ -126,20 +162,15 @@ export class Exporter {
 }
 
 async function* csv(
-  { tip, matches, pages }: Source,
-  names: Map<string, string>,
+  { tip, entries, matches, pages }: Source,
+  names: ReadonlyMap<string, string>,
   currency: string,
 ): AsyncGenerator<string> {
   yield csvOf([], true);
-  const entries = new Entries();
   let count = 0;
   for await (const page of pages) {
     const rows = page.flatMap((stored) => {
       const entry = entries.next(eventOf(stored));
-      if (entry.event.type === 'KeyCreated') {
-        const { keyId, name } = entry.event.data as { keyId: string; name: string };
-        names.set(keyId, name);
-      }
       return matches(entry) ? rowOf(entry, stored, names, currency) : [];
     });
     count += rows.length;

@@ -1,15 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { LRUCache } from 'lru-cache';
 import { chainStart, eventOf, EventStore, type Link, readStoredAfter } from '#libs/event-store';
 import type { GateState } from '#libs/gate';
-import { HOUR_MS, Refusal, RefusalError } from '#libs/kernel';
-import { streamOf } from '#libs/tenant';
+import { Refusal, RefusalError } from '#libs/kernel';
+import { streamOf, TenantHistory } from '#libs/tenant';
 import { BEFORE_ANYTHING, replayEvent } from './fold.rules.js';
 
 // About two milliseconds of work, after which the next read lets other requests in.
 const PAGE_EVENTS = 250;
-const EVENTS_BETWEEN_MILESTONES = 10_000;
-const MAX_MILESTONES = 2_000;
 const MAX_REPLAYS_PER_TENANT = 3;
 
 const BUSY = new Refusal(
@@ -21,24 +18,24 @@ const BUSY = new Refusal(
 
 export interface Past extends Link {
   readonly state: GateState;
-  /** The latest time of any event so far. Nodes' clocks may differ, so it need not be the last's. */
-  readonly latestMs: number;
 }
 
-/** Replays a log up to a time, from the nearest state that an earlier replay passed. */
+/** Replays a log up to a time, from the last milestone before it. */
 @Injectable()
 export class PastState {
-  private readonly milestones = new LRUCache<string, Past>({ max: MAX_MILESTONES, ttl: HOUR_MS });
   private readonly running = new Map<string, number>();
 
-  constructor(private readonly store: EventStore) {}
+  constructor(
+    private readonly store: EventStore,
+    private readonly history: TenantHistory,
+  ) {}
 
   async at(tenantId: string, atMs: number): Promise<Past> {
     const others = this.running.get(tenantId) ?? 0;
     if (others >= MAX_REPLAYS_PER_TENANT) throw new RefusalError(BUSY);
     this.running.set(tenantId, others + 1);
     try {
-      return await this.replay(streamOf(tenantId), atMs);
+      return await this.replay(tenantId, atMs);
     } finally {
       const left = (this.running.get(tenantId) ?? 1) - 1;
       if (left > 0) this.running.set(tenantId, left);
@@ -46,32 +43,19 @@ export class PastState {
     }
   }
 
-  private async replay(stream: string, atMs: number): Promise<Past> {
-    const head = await this.store.head(stream);
-    let past = this.nearest(stream, head, atMs);
-    while (past.revision < head) {
+  private async replay(tenantId: string, atMs: number): Promise<Past> {
+    const stream = streamOf(tenantId);
+    const milestone = await this.history.milestoneBefore<GateState>(tenantId, atMs);
+    let past: Past = milestone ?? { ...chainStart(stream), state: BEFORE_ANYTHING };
+    for (;;) {
       const page = await readStoredAfter(this.store, stream, past, PAGE_EVENTS);
-      if (page.length === 0) break;
       for (const stored of page) {
         const event = eventOf(stored);
         if (event.atMs > atMs) return past;
         const { revision, hash } = stored;
-        const latestMs = Math.max(past.latestMs, event.atMs);
-        past = { revision, hash, latestMs, state: replayEvent(past.state, event) };
-        if (revision % EVENTS_BETWEEN_MILESTONES === 0) {
-          this.milestones.set(`${stream}@${revision}`, past);
-        }
+        past = { revision, hash, state: replayEvent(past.state, event) };
       }
+      if (page.length < PAGE_EVENTS) return past;
     }
-    return past;
-  }
-
-  private nearest(stream: string, head: number, atMs: number): Past {
-    const step = EVENTS_BETWEEN_MILESTONES;
-    for (let revision = head - (head % step); revision > 0; revision -= step) {
-      const milestone = this.milestones.get(`${stream}@${revision}`);
-      if (milestone && milestone.latestMs <= atMs) return milestone;
-    }
-    return { ...chainStart(stream), latestMs: 0, state: BEFORE_ANYTHING };
   }
 }

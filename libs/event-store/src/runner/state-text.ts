@@ -3,19 +3,62 @@ import { Map } from 'immutable';
 // State never holds a NUL from outside, so no user's data can pose as one of these tags.
 const BIGINT_TAG = '\0bigint';
 const MAP_TAG = '\0map';
+const LINE_TAG = '\0line';
 
-function tag(this: Record<string, unknown>, key: string, value: unknown): unknown {
-  const original = this[key];
-  if (typeof original === 'bigint') return [BIGINT_TAG, String(original)];
-  return Map.isMap(original) ? [MAP_TAG, [...original]] : value;
+// Most requests touch no large map, so each has a line of its own that is parsed at its first use.
+const MIN_ENTRIES_FOR_A_LINE = 32;
+
+/** The number is that of the text's form. */
+export const storedVersionOf = (aggregateVersion: string): string => `2:${aggregateVersion}`;
+
+export function stateToText(state: unknown): string {
+  const lines = [''];
+  function tag(this: Record<string, unknown>, key: string, value: unknown): unknown {
+    const original = this[key];
+    if (typeof original === 'bigint') return [BIGINT_TAG, String(original)];
+    if (!Map.isMap(original)) return value;
+    if (original.size < MIN_ENTRIES_FOR_A_LINE || key === '' || Array.isArray(this)) {
+      return [MAP_TAG, [...original]];
+    }
+    return [LINE_TAG, lines.push(JSON.stringify([MAP_TAG, [...original]], tag)) - 1];
+  }
+  lines[0] = JSON.stringify(state, tag);
+  return lines.join('\n');
 }
 
-function untag(_key: string, value: unknown): unknown {
-  if (!Array.isArray(value)) return value;
-  if (value[0] === BIGINT_TAG) return BigInt(value[1] as string);
-  return value[0] === MAP_TAG ? Map(value[1] as [string, unknown][]) : value;
+function defineLazily(holder: object, key: string, make: () => unknown): void {
+  Object.defineProperty(holder, key, {
+    enumerable: true,
+    configurable: true,
+    get() {
+      const value = make();
+      Object.defineProperty(holder, key, { value, writable: true });
+      return value;
+    },
+  });
 }
 
-export const stateToText = (state: unknown): string => JSON.stringify(state, tag);
+export function stateFromText<State>(text: string): State {
+  const lines = text.split('\n');
+  const parse = (line: number): unknown => untag(JSON.parse(lines[line] ?? ''));
 
-export const stateFromText = <State>(text: string): State => JSON.parse(text, untag) as State;
+  // In place, since a reviver makes `JSON.parse` several times slower.
+  function untag(value: unknown): unknown {
+    if (typeof value !== 'object' || value === null) return value;
+    if (Array.isArray(value)) {
+      if (value[0] === BIGINT_TAG) return BigInt(value[1] as string);
+      if (value[0] !== MAP_TAG) return value.map(untag);
+      return Map((value[1] as [unknown, unknown][]).map(([key, item]) => [key, untag(item)]));
+    }
+    const fields = value as Record<string, unknown>;
+    for (const [key, field] of Object.entries(fields)) {
+      if (Array.isArray(field) && field[0] === LINE_TAG) {
+        defineLazily(fields, key, () => parse(field[1] as number));
+      } else if (typeof field === 'object') {
+        fields[key] = untag(field);
+      }
+    }
+    return value;
+  }
+  return parse(0) as State;
+}

@@ -12,6 +12,7 @@ import type { RecentAppends } from '../store/recent-appends.js';
 import type { Folded } from './aggregate.js';
 import { decideBatch, type QueuedCommand } from './decide-batch.js';
 import type { Pace } from './pace.js';
+import type { Occasion } from './state-saver.js';
 import { type AdvanceListener, type StateSources, StreamState } from './stream-state.js';
 import type { Turns } from './turns.js';
 
@@ -70,6 +71,10 @@ export class StreamQueue<State> {
 
   get known(): Folded<State> | undefined {
     return this.loaded?.current;
+  }
+
+  async saveIfDue(occasion: Occasion): Promise<void> {
+    await this.loaded?.saveIfDue(occasion);
   }
 
   push(command: QueuedCommand<State>, priority: Priority): void {

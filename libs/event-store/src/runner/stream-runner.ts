@@ -13,7 +13,7 @@ export class StreamRunner<State> {
   private readonly queues = new Map<string, StreamQueue<State>>();
   private readonly pace = new Pace();
   private readonly listeners: AdvanceListener<State>[] = [];
-  private readonly evictions = setInterval(() => this.evictIdle(), MINUTE_MS).unref();
+  private readonly tidying = setInterval(() => void this.tidy(), MINUTE_MS).unref();
 
   constructor(private readonly parts: RunnerParts<State>) {}
 
@@ -47,8 +47,19 @@ export class StreamRunner<State> {
   }
 
   async stop(): Promise<void> {
-    clearInterval(this.evictions);
+    clearInterval(this.tidying);
     for (const queue of this.queues.values()) await queue.draining;
+    for (const queue of this.queues.values()) await queue.saveIfDue('leaving');
+  }
+
+  /** Forgets idle streams, and saves snapshots, so that the next load has little to replay. */
+  async tidy(): Promise<void> {
+    const idleSinceMs = this.parts.clock.nowMs() - EVICT_AFTER_IDLE_MS;
+    for (const [stream, queue] of [...this.queues]) {
+      const isIdle = !queue.draining && queue.lastUsedAtMs < idleSinceMs;
+      if (isIdle && this.queues.get(stream) === queue) this.queues.delete(stream);
+      await queue.saveIfDue(isIdle ? 'leaving' : 'eachMinute');
+    }
   }
 
   private queueOf(stream: string): StreamQueue<State> {
@@ -60,12 +71,5 @@ export class StreamRunner<State> {
       this.queues.set(stream, queue);
     }
     return queue;
-  }
-
-  private evictIdle(): void {
-    const idleSinceMs = this.parts.clock.nowMs() - EVICT_AFTER_IDLE_MS;
-    for (const [stream, queue] of this.queues) {
-      if (!queue.draining && queue.lastUsedAtMs < idleSinceMs) this.queues.delete(stream);
-    }
   }
 }

@@ -1,19 +1,12 @@
-import { Logger } from '@nestjs/common';
 import type { Recorded } from '#libs/kernel';
 import { chainStart, readAfter } from '../store/chain.js';
 import type { EventStore } from '../store/event-store.js';
 import type { Checkpoints } from '../subscriptions/checkpoints.js';
-import type { Aggregate, Folded } from './aggregate.js';
-import type { Snapshots } from './snapshots.js';
+import type { Folded } from './aggregate.js';
+import { type Occasion, type StateCaches, StateSaver } from './state-saver.js';
 
-const MIN_EVENTS_BETWEEN_SNAPSHOTS = 5_000;
-// Large states are saved less often, so that snapshots cost the same per event at any size.
-const SNAPSHOT_BYTES_PER_EVENT = 20;
-
-export interface StateSources<State> {
-  readonly aggregate: Aggregate<State>;
+export interface StateSources<State> extends StateCaches<State> {
   readonly store: EventStore;
-  readonly snapshots: Snapshots;
   readonly checkpoints: Checkpoints;
 }
 
@@ -27,7 +20,7 @@ export type AdvanceListener<State> = (
 
 /** One stream's stored events, folded and kept in memory. */
 export class StreamState<State> {
-  private nextSnapshotRevision: number;
+  private readonly saver: StateSaver<State>;
 
   private constructor(
     private readonly stream: string,
@@ -35,7 +28,7 @@ export class StreamState<State> {
     private readonly onAdvance: AdvanceListener<State>,
     public current: Folded<State>,
   ) {
-    this.nextSnapshotRevision = current.revision + MIN_EVENTS_BETWEEN_SNAPSHOTS;
+    this.saver = new StateSaver(stream, sources, current);
   }
 
   static async load<State>(
@@ -46,8 +39,16 @@ export class StreamState<State> {
     const { aggregate, store, snapshots, checkpoints } = sources;
     // A log that lacks what a consumer has seen was rewritten or rolled back, and acting on it
     // could send a write twice.
-    for (const seen of await checkpoints.of(stream)) await readAfter(store, stream, seen, 0);
-    const snapshot = await snapshots.load<State>(stream, aggregate.version);
+    const checkSeen = async (): Promise<void> => {
+      const places = new Map(
+        (await checkpoints.of(stream)).map((seen) => [`${seen.revision}:${seen.hash}`, seen]),
+      );
+      for (const seen of places.values()) await readAfter(store, stream, seen, 0);
+    };
+    const [snapshot] = await Promise.all([
+      snapshots.load<State>(stream, aggregate.version),
+      checkSeen(),
+    ]);
     const start = snapshot ?? { ...chainStart(stream), state: aggregate.initialState };
     const loaded = new StreamState(stream, sources, onAdvance, start);
     await loaded.catchUp();
@@ -63,23 +64,19 @@ export class StreamState<State> {
       // Listeners act on what they are told, so they hear only of the stream's end.
       if (!isFull) return this.advance({ ...last, state }, events, false);
       this.current = { ...last, state };
+      this.saver.pass(this.current);
     }
   }
 
   advance(folded: Folded<State>, events: readonly Recorded[], isOwn: boolean): void {
     this.current = folded;
     if (events.length > 0) this.onAdvance(this.stream, folded.state, events, isOwn);
-    if (folded.revision >= this.nextSnapshotRevision) void this.saveSnapshot(folded);
+    this.saver.pass(folded);
+    if (this.saver.isSnapshotDue(folded, 'busy')) void this.saver.saveSnapshot(folded);
   }
 
-  private async saveSnapshot(folded: Folded<State>): Promise<void> {
-    const { aggregate, snapshots } = this.sources;
-    this.nextSnapshotRevision = folded.revision + MIN_EVENTS_BETWEEN_SNAPSHOTS;
-    try {
-      const bytes = await snapshots.save(this.stream, aggregate.version, folded);
-      this.nextSnapshotRevision += bytes / SNAPSHOT_BYTES_PER_EVENT;
-    } catch (error) {
-      new Logger('Snapshots').warn({ msg: 'Snapshot not saved', stream: this.stream, error });
-    }
+  async saveIfDue(occasion: Occasion): Promise<void> {
+    const { saver, current } = this;
+    if (saver.isSnapshotDue(current, occasion)) await saver.saveSnapshot(current);
   }
 }

@@ -6,6 +6,7 @@ export const STORE_TABLES: readonly string[] = [
   'events',
   'stream_heads',
   'snapshots',
+  'milestones',
   'event_store',
   'event_store_place',
   'store_copy_progress',
@@ -13,6 +14,10 @@ export const STORE_TABLES: readonly string[] = [
 
 /** A deleted stream keeps its row with this revision, which no append can expect. */
 export const DELETED = -2;
+
+/** SQL, about the stream in `$1`: a node that still holds its state must not write that back. */
+export const IS_NOT_DELETED = `NOT EXISTS (
+  SELECT FROM stream_heads WHERE stream = $1::text AND revision = ${DELETED})`;
 
 export const listHeads = (sql: Sql): Promise<StreamHead[]> =>
   sql.query(
@@ -35,7 +40,7 @@ export const eraseStream = (database: Database, stream: string): Promise<void> =
        ON CONFLICT (stream) DO UPDATE SET revision = $2`,
       [stream, DELETED],
     );
-    for (const table of ['events', 'snapshots', 'checkpoints']) {
+    for (const table of ['events', 'snapshots', 'milestones', 'checkpoints']) {
       await sql.query(`DELETE FROM ${table} WHERE stream = $1`, [stream]);
     }
   });

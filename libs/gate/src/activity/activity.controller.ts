@@ -3,7 +3,7 @@ import { Database, newestFirst, pageOfRows } from '#libs/database';
 import { Endpoint } from '#libs/http';
 import { CurrentCaller, filteredLimitOf, type WithAccess } from '#libs/identity';
 import { type Page, pageSchema, toTimestamp } from '#libs/kernel';
-import { type Caller, Tenants } from '#libs/tenant';
+import { type Caller, TenantHistory, Tenants } from '#libs/tenant';
 import { inboxProjection } from '../approvals/inbox.projection.js';
 import { callsProjection } from '../calls/calls.projection.js';
 import {
@@ -23,7 +23,7 @@ const CALLS = `SELECT revision, started_at_ms AS at_ms, 'call' AS kind, status, 
   FROM tool_calls WHERE tenant_id = $1 AND ${callWithin('$12', '$13')}`;
 
 const DECISIONS = `SELECT step.revision, at_ms, 'decision' AS kind, decision AS status, actor,
-    key_id, approval->>'tool' AS tool, approval->'args' AS args,
+    key_id, tool, NULL::json AS args,
     coalesce(facts->>'note', facts->>'message') AS note, NULL AS code, NULL::bigint AS duration_ms, approval_id
   FROM gate_steps AS step LEFT JOIN approvals ON approvals.tenant_id = $1 AND id = approval_id
   WHERE step.tenant_id = $1 AND decision IS NOT NULL
@@ -34,7 +34,6 @@ const aboutApproval = (what: string): string => `CASE WHEN approval_id IS NOT NU
 const KEY_NAME = '(SELECT name FROM key_names WHERE tenant_id = $1 AND id = key_id)';
 const SUBJECTS = "approval#>'{proposal,preview,subjects}'";
 const CHANGES = "approval#>'{proposal,preview,changes}'";
-const SUBJECT_NAMES = `(SELECT string_agg(value->>'name', ' ') FROM json_array_elements(${SUBJECTS}))`;
 
 const matching = (entries: string): string => `(
   SELECT entry.* FROM (${entries}) AS entry
@@ -44,10 +43,11 @@ const matching = (entries: string): string => `(
     AND ($7::text IS NULL OR key_id = $7) AND ($8::text IS NULL OR tool = $8)
     AND ($9::bigint IS NULL OR at_ms >= $9) AND ($10::bigint IS NULL OR at_ms < $10)
     AND (cardinality($11::text[]) = 0 OR concat_ws(' ', tool, key.name, args, note, code, approval_id,
-      ${aboutApproval(`concat_ws(' ', approval->>'reason', ${SUBJECT_NAMES})`)}) COLLATE "C" ~ ALL($11))
+      ${aboutApproval('words')}) COLLATE "C" ~ ALL($11))
   ORDER BY revision DESC LIMIT $3)`;
 
-const PAGE = `SELECT revision, at_ms::float8, kind, status, tool, args, note, code,
+const PAGE = `SELECT revision, at_ms::float8, kind, status, tool, note, code,
+    CASE kind WHEN 'call' THEN args ELSE ${aboutApproval("approval->'args'")} END AS args,
     duration_ms::int AS "durationMs",
     coalesce(actor, json_build_object('kind', 'key', 'id', key_id)) AS actor,
     CASE WHEN key_id IS NOT NULL THEN json_build_object('id', key_id, 'name', ${KEY_NAME}) END AS key,
@@ -63,6 +63,7 @@ export class ActivityController {
   constructor(
     private readonly tenants: Tenants<WithAccess>,
     private readonly database: Database,
+    private readonly history: TenantHistory,
   ) {}
 
   @Get()
@@ -79,10 +80,12 @@ export class ActivityController {
     await Promise.all(
       [callsProjection, inboxProjection].map((each) => this.tenants.caughtUp(each, tenantId)),
     );
-    const [before, limit] = newestFirst(query);
-    const floor = await searchFloor(this.database, tenantId, before);
     const { kind, status, keyId, tool, from, to, search = '' } = query;
-    const times = [from, to].map((time) => time && Date.parse(time));
+    const times = [from, to].map((time) => (time ? Date.parse(time) : undefined));
+    const { first, last } = await this.history.revisionsBetween(tenantId, ...times);
+    const [cursor, limit] = newestFirst(query);
+    const before = Math.min(Number(cursor), last + 1);
+    const floor = Math.max(first, await searchFloor(this.database, tenantId, before));
     const state = await this.tenants.read(tenantId);
     const within = limitParameters(state, filteredLimitOf(state, actor, query.clientId));
     const filters = [kind, status, keyId, tool, ...times, wordPatterns(search), ...within];
@@ -92,6 +95,6 @@ export class ActivityController {
       at: toTimestamp(at_ms),
       ...item,
     }));
-    return { items, nextCursor: nextCursor ?? (floor > 0 ? String(floor) : null) };
+    return { items, nextCursor: nextCursor ?? (floor > first ? String(floor) : null) };
   }
 }

@@ -3,6 +3,18 @@ import { Database } from '#libs/database';
 import { Tenants } from '#libs/tenant';
 import { inboxProjection } from '../approvals/inbox.projection.js';
 
+export interface KnownKey {
+  readonly id: string;
+  readonly name: string;
+  /** Those that it was confined to when it was made. */
+  readonly clientIds: readonly string[] | null;
+}
+
+export interface EarlierApproval {
+  readonly id: string;
+  readonly lanes: readonly string[];
+}
+
 /** Where in the log things are, for those who want the events themselves. */
 @Injectable()
 export class StepIndex {
@@ -19,6 +31,27 @@ export class StepIndex {
       [tenantId, approvalId],
     );
     return rows.map(({ revision }) => Number(revision));
+  }
+
+  /** Those that began by one revision, and have a step after it and by another. */
+  approvalsGoingOnAfter(
+    tenantId: string,
+    revision: number,
+    lastRevision = Number.MAX_SAFE_INTEGER,
+  ): Promise<EarlierApproval[]> {
+    return this.database.query<EarlierApproval>(
+      `SELECT id, lanes FROM approvals WHERE tenant_id = $1 AND revision <= $2 AND id IN (
+         SELECT approval_id FROM gate_steps WHERE tenant_id = $1 AND revision > $2 AND revision <= $3)`,
+      [tenantId, revision, lastRevision],
+    );
+  }
+
+  async keysEverMade(tenantId: string): Promise<KnownKey[]> {
+    await this.tenants.caughtUp(inboxProjection, tenantId);
+    return this.database.query<KnownKey>(
+      'SELECT id, name, client_ids AS "clientIds" FROM key_names WHERE tenant_id = $1',
+      [tenantId],
+    );
   }
 
   /** Of the last policy that was set before a step. */

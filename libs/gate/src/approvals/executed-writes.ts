@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Database, newestFirst, pageOfRows } from '#libs/database';
 import type { Page, PageRequest } from '#libs/kernel';
-import { Tenants } from '#libs/tenant';
+import { TenantHistory, Tenants } from '#libs/tenant';
 import type { Approval } from './approval.rules.js';
 import { inboxProjection } from './inbox.projection.js';
 
@@ -22,18 +22,22 @@ export class ExecutedWrites {
   constructor(
     private readonly tenants: Tenants<object>,
     private readonly database: Database,
+    private readonly history: TenantHistory,
   ) {}
 
   /** The last to land comes first. */
   async list(tenantId: string, query: ExecutedQuery): Promise<Page<Approval>> {
     await this.tenants.caughtUp(inboxProjection, tenantId);
+    const { lanes, fromMs, toMs, tool } = query;
+    const { first, last } = await this.history.revisionsBetween(tenantId, fromMs, toMs);
+    // `lanes` adds no condition, but has the index that finds a quiet account.
     const rows = await this.database.query<{ revision: string; approval: Approval }>(
       `SELECT ended_revision AS revision, approval FROM approvals
-       WHERE tenant_id = $1 AND status = 'succeeded' AND lane = ANY($2)
+       WHERE tenant_id = $1 AND status = 'succeeded' AND lane = ANY($2) AND lanes && $2
          AND ended_at_ms >= $3 AND ended_at_ms < $4 AND ended_revision < $5
-         AND ($7::text IS NULL OR approval->>'tool' = $7)
+         AND ended_revision BETWEEN $8 AND $9 AND ($7::text IS NULL OR tool = $7)
        ORDER BY ended_revision DESC LIMIT $6`,
-      [tenantId, query.lanes, query.fromMs, query.toMs, ...newestFirst(query), query.tool],
+      [tenantId, lanes, fromMs, toMs, ...newestFirst(query), tool, first, last],
     );
     return pageOfRows(rows, query, ({ approval }) => approval);
   }
@@ -48,10 +52,12 @@ export class ExecutedWrites {
     await this.tenants.caughtUp(inboxProjection, tenantId);
     const rows = await this.database.query<{ approval: Approval }>(
       `SELECT approval FROM (
-         SELECT ended_revision, approval FROM approvals
-         WHERE tenant_id = $1 AND status = 'succeeded' AND lane = $2
+         SELECT ended_revision, approval, words FROM approvals
+         WHERE tenant_id = $1 AND status = 'succeeded' AND lane = $2 AND lanes @> ARRAY[$2]
+           AND ended_revision IS NOT NULL
          ORDER BY ended_revision DESC LIMIT ${WRITES_SEARCHED}) AS recent
-       WHERE approval->'args'->>$3::text = $4 ORDER BY ended_revision DESC LIMIT $5`,
+       WHERE strpos(words, $4) > 0 AND approval->'args'->>$3::text = $4
+       ORDER BY ended_revision DESC LIMIT $5`,
       [tenantId, lane, name, value, count],
     );
     return rows.map(({ approval }) => approval);

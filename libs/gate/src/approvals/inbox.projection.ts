@@ -6,6 +6,10 @@ import { isApprovalEvent } from './approval.events.js';
 import { type Approval, evolveApproval } from './approval.rules.js';
 import { everLanesOf } from './reach.rules.js';
 
+/** What a search of the activity looks through. */
+const wordsOf = ({ args, reason, proposal }: Approval): string =>
+  [JSON.stringify(args), reason, ...proposal.preview.subjects.map(({ name }) => name)].join(' ');
+
 export const inboxProjection: Projection = {
   name: 'inbox',
   tables: ['approvals', 'gate_steps', 'key_names'],
@@ -39,13 +43,17 @@ export const inboxProjection: Projection = {
       ended_revision: approval.result?.revision,
       ended_at_ms: approval.result?.atMs,
       approval,
+      tool: approval.tool,
+      words: wordsOf(approval),
     }));
     await sql.query(
       `INSERT INTO approvals
-       SELECT $1, id, revision, key_id, lane, status, ended_revision, ended_at_ms, approval, lanes
+       SELECT $1, id, revision, key_id, lane, status, ended_revision, ended_at_ms, approval, lanes,
+         tool, words
        FROM json_populate_recordset(NULL::approvals, $2)
-       ON CONFLICT (tenant_id, id) DO UPDATE SET (status, ended_revision, ended_at_ms, approval) =
-         (excluded.status, excluded.ended_revision, excluded.ended_at_ms, excluded.approval)`,
+       ON CONFLICT (tenant_id, id) DO UPDATE SET (status, ended_revision, ended_at_ms, approval, words) =
+         (excluded.status, excluded.ended_revision, excluded.ended_at_ms, excluded.approval,
+          excluded.words)`,
       [tenantId, JSON.stringify(changed)],
     );
   },

@@ -19,7 +19,7 @@ import {
   Refusal,
   toTimestamp,
 } from '#libs/kernel';
-import { Tenants } from '#libs/tenant';
+import { TenantHistory, Tenants } from '#libs/tenant';
 import type { Step, StepRow } from '../activity/steps.rules.js';
 import { limitParameters } from '../activity/within-limit.js';
 import { GateOptions } from '../gate.options.js';
@@ -31,6 +31,8 @@ import { knownApproval } from './approvals.state.js';
 import { inboxProjection } from './inbox.projection.js';
 import { actorReaches, everLanesOf, keyReaches } from './reach.rules.js';
 import { NOT_OPEN } from './verdict.rules.js';
+
+const OPEN_STATUSES = "('pending', 'approved', 'executing', 'unknown')";
 
 const statusList = z
   .string()
@@ -91,6 +93,7 @@ export class Inbox {
     private readonly database: Database,
     private readonly options: GateOptions,
     private readonly clock: Clock,
+    private readonly history: TenantHistory,
   ) {}
 
   async load(viewer: Viewer, state: GateState, id: string): Promise<Approval | Refusal> {
@@ -134,25 +137,20 @@ export class Inbox {
     const limit = hasOwn ? undefined : limitFor(state, viewer);
     const [reached] = limitParameters(state, limit);
     const [wanted] = limitParameters(state, narrowed(limit, asLimit(query.clientId)));
+    const sinceMs = query.since ? Date.parse(query.since) : 0;
+    const { first } = await this.history.revisionsBetween(tenantId, sinceMs);
     const rows = await this.database.query<{ revision: string; approval: Approval }>(
       `SELECT revision, approval FROM approvals AS own
        WHERE tenant_id = $1 AND ($2::text IS NULL OR key_id = $2)
          AND ($3::text[] IS NULL OR status = ANY($3))
          AND (ended_at_ms IS NULL OR ended_at_ms >= $4) AND revision < $5
+         AND ($9::bigint = 0 OR status IN ${OPEN_STATUSES} OR ended_revision > $9)
          AND ($7::text[] IS NULL OR lanes <@ $7) AND ($8::text[] IS NULL OR lanes && $8)
          AND (id !~ '${ITEM_ID_ENDING}' OR $7::text[] IS NOT NULL AND NOT (
            SELECT plan.lanes <@ $7 FROM approvals AS plan
            WHERE plan.tenant_id = $1 AND plan.id = own.approval#>>'{origin,approvalId}'))
        ORDER BY revision DESC LIMIT $6`,
-      [
-        tenantId,
-        keyId,
-        query.status,
-        query.since ? Date.parse(query.since) : 0,
-        ...newestFirst(query),
-        reached,
-        wanted,
-      ],
+      [tenantId, keyId, query.status, sinceMs, ...newestFirst(query), reached, wanted, first],
     );
     const { items, nextCursor } = pageOfRows(rows, query, ({ approval }) => approval);
     const views = items

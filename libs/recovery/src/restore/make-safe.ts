@@ -30,7 +30,9 @@ export interface MadeSafe {
 /** The tables and the log may come from different moments, and then only the log counts. */
 async function dropWhatIsDerived(deployment: Deployment, connection: Connection): Promise<void> {
   const tables = deployment.projections.flatMap((projection) => projection.tables);
-  await connection.query(`TRUNCATE ${['snapshots', 'checkpoints', ...tables].join()}`);
+  await connection.query(
+    `TRUNCATE ${['snapshots', 'milestones', 'checkpoints', ...tables].join()}`,
+  );
 }
 
 /** Gives the number of approvals that are now unknown. */
