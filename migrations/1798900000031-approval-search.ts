@@ -12,12 +12,14 @@ export class ApprovalSearch1798900000031 implements MigrationInterface {
       DROP INDEX approvals_tenant_id_ended_revision_idx;
       CREATE INDEX approvals_ended ON approvals (tenant_id, ended_revision)
         WHERE ended_revision IS NOT NULL;
+      CREATE INDEX approvals_landed ON approvals (tenant_id, lane, ended_revision)
+        WHERE status = 'succeeded';
     `);
   }
 
   async down(runner: QueryRunner): Promise<void> {
     await runner.query(`
-      DROP INDEX approvals_ended;
+      DROP INDEX approvals_ended, approvals_landed;
       CREATE INDEX ON approvals (tenant_id, ended_revision) WHERE status = 'succeeded';
       ALTER TABLE approvals DROP tool, DROP words;
     `);

@@ -13,7 +13,7 @@ const WORTH_A_SNAPSHOT = {
   eachMinute: { events: 500, bytesPerEvent: 1_000 },
   leaving: { events: 50, bytesPerEvent: Infinity },
 };
-const MILESTONE_BYTES_PER_EVENT = 20;
+const MILESTONE_BYTES_PER_EVENT = 150;
 
 export type Occasion = keyof typeof WORTH_A_SNAPSHOT;
 

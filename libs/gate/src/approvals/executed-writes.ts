@@ -30,10 +30,9 @@ export class ExecutedWrites {
     await this.tenants.caughtUp(inboxProjection, tenantId);
     const { lanes, fromMs, toMs, tool } = query;
     const { first, last } = await this.history.revisionsBetween(tenantId, fromMs, toMs);
-    // `lanes` adds no condition, but has the index that finds a quiet account.
     const rows = await this.database.query<{ revision: string; approval: Approval }>(
       `SELECT ended_revision AS revision, approval FROM approvals
-       WHERE tenant_id = $1 AND status = 'succeeded' AND lane = ANY($2) AND lanes && $2
+       WHERE tenant_id = $1 AND status = 'succeeded' AND lane = ANY($2)
          AND ended_at_ms >= $3 AND ended_at_ms < $4 AND ended_revision < $5
          AND ended_revision BETWEEN $8 AND $9 AND ($7::text IS NULL OR tool = $7)
        ORDER BY ended_revision DESC LIMIT $6`,
@@ -53,8 +52,7 @@ export class ExecutedWrites {
     const rows = await this.database.query<{ approval: Approval }>(
       `SELECT approval FROM (
          SELECT ended_revision, approval, words FROM approvals
-         WHERE tenant_id = $1 AND status = 'succeeded' AND lane = $2 AND lanes @> ARRAY[$2]
-           AND ended_revision IS NOT NULL
+         WHERE tenant_id = $1 AND status = 'succeeded' AND lane = $2
          ORDER BY ended_revision DESC LIMIT ${WRITES_SEARCHED}) AS recent
        WHERE strpos(words, $4) > 0 AND approval->'args'->>$3::text = $4
        ORDER BY ended_revision DESC LIMIT $5`,
