@@ -56,6 +56,19 @@ describeInBrowser('the inbox', () => {
     expect(bytes).toBeLessThanOrEqual(200_000);
   });
 
+  it('edits a tool that it has no editor for, by its schema', async () => {
+    const { agent, open, read } = await newTenant();
+    const approval = await agent.result('set_dial', newDial().to(110));
+    const page = await open(approval);
+    await button(page, 'Edit').click();
+    await page.getByLabel('amount').fill('105');
+    expect(await page.getByRole('dialog').getByLabel('reason').count()).toBe(0);
+    await button(page, 'Preview').click();
+    await button(page, 'Save').click();
+    await page.getByRole('dialog').waitFor({ state: 'detached' });
+    expect(await read(approval)).toMatchObject({ version: 2, args: { amount: '105' } });
+  });
+
   it('shows a temporary change’s revert, edits its time, keeps it, and undoes it in one tap', async () => {
     const { owner, campaign, raise, open, read } = await newTenant();
     const inDays = (days: number) => new Date(Date.now() + days * 86_400_000).toISOString();

@@ -36,6 +36,8 @@ export class FakeUpstream {
   private async serve(request: IncomingMessage, response: ServerResponse) {
     const { headers } = request;
     this.headersSeen.push(headers);
+    // Generated input also aims channels at it, which may post anything.
+    if (!headers['content-type']?.includes('json')) return response.writeHead(415).end();
     const { id, method, params } = JSON.parse(await text(request));
     const answer = (result: object) => FakeUpstream.send(response, { id, result });
     if (method === 'initialize') {
