@@ -68,6 +68,17 @@ async function newTenant() {
   };
 }
 
+/** A budget raised for a minute by two people, one of whom is no admin. */
+async function raisedByTwo() {
+  const t = await newTenant();
+  const approver = await t.owner.invite('approver');
+  await t.owner.ok('PUT', '/v1/policy', { twoApprovers: [{ currency: 'USD', above: '5' }] });
+  const args = { ...t.campaign.budget('70'), until: inMinutes(1) };
+  const asked = await t.agent.result('adjust_budget', args);
+  await approver.decide('approve', asked);
+  return { t, approver, change: await t.approve(asked) };
+}
+
 describe('an undo', () => {
   it('is one free, pending approval however often it is asked for, even in a freeze', async () => {
     const t = await newTenant();
@@ -333,6 +344,35 @@ describe('a temporary change', () => {
     await t.revertIs(change, 'reverted');
     expect(await amounts()).toEqual(before);
     expect(await t.verified()).toMatchObject({ person: 2, revert: 1 });
+  });
+
+  it('of two people is kept only by an admin, also by rejecting or editing its revert', async () => {
+    const { t, approver, change } = await raisedByTwo();
+    await t.owner.ok('PUT', '/v1/freeze');
+    pass(1);
+    const revert = await t.revertIs(change, 'pending');
+    const nearly = { args: { amount: '69' } };
+    for (const [verb, body] of Object.entries({ edit: nearly, reject: { reason: 'It stays' } })) {
+      expect((await approver.decide(verb, revert, body)).body.code).toBe('keeping_needs_admin');
+    }
+    await t.approve((await t.owner.decide('edit', revert, nearly)).body);
+    expect((await t.show(change)).revert).toMatchObject({
+      status: 'failed',
+      code: 'revert_edited',
+    });
+    await t.verified();
+  });
+
+  it('still owes its revert after an undo that was edited', async () => {
+    const { t, approver, change } = await raisedByTwo();
+    const undo = (await t.post(change, 'undo', approver)).body;
+    const edited = await approver.decide('edit', undo, { args: { amount: '69' } });
+    await t.approve(edited.body, approver);
+    expect(await t.show(change)).toMatchObject({
+      undo: { status: 'ended' },
+      revert: { status: 'scheduled' },
+    });
+    await t.verified();
   });
 
   it('has no revert once it is kept, undone or put back by hand', async () => {

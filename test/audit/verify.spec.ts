@@ -199,6 +199,15 @@ describe('a forged history, well chained and signed', () => {
           .add('DelegationRevoked', DOOR)
           .second('a'),
     ],
+    [
+      'is edited by no admin',
+      (h) => {
+        h.request('t', temporary(h)).vote('t').second('t').claim('t').send('t').end('t');
+        return h
+          .request('r', proposalOf(100, 150), { origin: { kind: 'revert', approvalId: 't' } })
+          .step('ApprovalEdited', 'r', { proposal: proposalOf(149, 150) }, member('approver'));
+      },
+    ],
     ['the revert of t is not owed', (h) => ending(h, 'failed')],
     ['for another time', (h) => raised(h).step('RevertScheduled', 't', { dueAtMs: h.nowMs })],
     ['ends as reverted, but', (h) => ending(reverting(over(h)), 'reverted')],

@@ -65,6 +65,14 @@ function whyOutdated(approval: Approval, version: number): Refusal | undefined {
   return new Refusal(409, 'version_outdated', message);
 }
 
+/** To reject a revert keeps the change, and to edit it keeps any part. */
+const whyMayNotThwart = (
+  state: GateState,
+  actor: Actor,
+  { origin }: Approval,
+): Refusal | undefined =>
+  origin?.kind === 'revert' ? whyMayNotKeep(state, actor, origin.approvalId) : undefined;
+
 const onOpen = (
   state: GateState,
   actor: Actor,
@@ -100,10 +108,9 @@ export const reject = (
     // An approval that is held up can be taken back. One on its way has won the race.
     const write = inHand(state, approval);
     const isHeldUp = write.status === 'approved' && (write.setback ?? whyHeld(state, write));
-    const { origin } = approval;
     const refusal =
       (isHeldUp ? whyOutdated : whyNotOpenTo)(approval, version) ??
-      (origin?.kind === 'revert' ? whyMayNotKeep(state, actor, origin.approvalId) : undefined);
+      whyMayNotThwart(state, actor, approval);
     if (refusal) return refuse(refusal);
     return accept(ended(state, write, 'rejected', { code: 'rejected', message: reason }));
   });
@@ -121,7 +128,7 @@ export function staysOnTarget(
 export const edit = (state: GateState, actor: Actor, change: Edit, nowMs: number): Verdict =>
   onOpen(state, actor, change.approvalId, nowMs, (approval, memberId) => {
     const { approvalId, version, args, proposal, note } = change;
-    const refusal = whyNotOpenTo(approval, version);
+    const refusal = whyNotOpenTo(approval, version) ?? whyMayNotThwart(state, actor, approval);
     if (refusal) return refuse(refusal);
     if (!staysOnTarget(approval, proposal)) return refuse(TARGET_CHANGED);
     const before = approval.proposal;

@@ -82,6 +82,13 @@ export class RevertAuthority implements Authority {
       return fault && `the revert of ${event.data.approvalId} ${fault}`;
     }
     if (!approval || !isApprovalEvent(event)) return undefined;
+    const { origin } = approval;
+    if (event.type === 'ApprovalEdited' && origin?.kind === 'revert') {
+      const tookTwo = this.inForce.get(origin.approvalId)?.change.decision?.coApproverId;
+      if (tookTwo && lacking(this.known, event.actor, 'manage_policy')) {
+        return `approval ${approval.id} reverts what two people approved, and is edited by no admin`;
+      }
+    }
     const { revert } = approval.proposal.preview;
     const isUnasked = event.type === 'ApprovalGranted' && event.data.memberId === null;
     if (isUnasked && reversalIn(approval)) {
