@@ -375,6 +375,16 @@ describe('a temporary change', () => {
     await t.verified();
   });
 
+  it('does not resume unasked what a person has since paused for good', async () => {
+    const t = await newTenant();
+    const change = await t.make('manage_campaign', { action: 'pause', until: inMinutes(1) });
+    await t.make('manage_campaign', { action: 'resume' });
+    await t.make('manage_campaign', { action: 'pause' });
+    pass(1);
+    expect((await t.revertIs(change, 'pending')).asksBecauseCode.code).toBe('changed_since');
+    expect((await t.read()).status).toBe('paused');
+  });
+
   it('has no revert once it is kept, undone or put back by hand', async () => {
     const tenants = await Promise.all([1, 2, 3].map(newTenant));
     const [kept, undone, putBack] = tenants;

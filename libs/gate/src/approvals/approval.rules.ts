@@ -80,6 +80,12 @@ export const wasSent = ({ claim }: Approval): boolean => claim?.settleAtMs !== u
 export const whatWasSent = ({ claim, proposal }: Approval): Narrowed =>
   claim?.narrowedTo ?? proposal;
 
+/** Of a write that succeeded, whole or in part. */
+export function targetsLanded({ proposal, result }: Approval): string[] {
+  const missed = new Set(result?.missedTargets);
+  return proposal.targets.filter((target) => !missed.has(target));
+}
+
 export const lanesOf = ({ proposal }: Pick<Approval, 'proposal'>): readonly string[] =>
   proposal.lanes ?? [proposal.lane];
 

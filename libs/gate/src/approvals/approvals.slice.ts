@@ -8,7 +8,7 @@ import { evolveAllowanceUse, NO_ALLOWANCE_USE } from '../policy/allowance-use.ru
 import { aftermathIdOf, withAftermath } from '../reversals/aftermath.rules.js';
 import { reversalsAfter } from '../reversals/consequences.rules.js';
 import type { ReversalEvent } from '../reversals/reversal.events.js';
-import { evolveSchedule, NOTHING_SCHEDULED } from '../reversals/schedule.rules.js';
+import { evolveSchedule, NOTHING_SCHEDULED, overlay } from '../reversals/schedule.rules.js';
 import { type ApprovalEvent, isApprovalEvent } from './approval.events.js';
 import { type Approval, evolveApproval, hasEnded } from './approval.rules.js';
 import type { ApprovalsState } from './approvals.state.js';
@@ -56,7 +56,7 @@ function evolve(state: ApprovalsState, event: Recorded<Followed>): ApprovalsStat
     blockedTargets: heldWhile('unknown', state.blockedTargets, targets, before, after),
     repeats: evolveRepeats(state.repeats, before, event),
     allowanceUse: evolveAllowanceUse(state.allowanceUse, before, event),
-    reverts: state.reverts,
+    reverts: overlay(state.reverts, after),
   };
 }
 
@@ -75,7 +75,7 @@ function evolveAftermath(state: ApprovalsState, event: Recorded): ApprovalsState
 
 export const approvalsSlice: Slice<ApprovalsState, Followed> = {
   name: 'approvals',
-  version: 7,
+  version: 8,
   initialState: {
     open: Map(),
     justEnded: [],

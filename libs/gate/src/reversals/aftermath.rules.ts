@@ -1,4 +1,4 @@
-import type { Recorded } from '#libs/kernel';
+import { digestOf, type Recorded } from '#libs/kernel';
 import { type ApprovalRequest, isApprovalEvent } from '../approvals/approval.events.js';
 import type { Approval } from '../approvals/approval.rules.js';
 import { itemsLeft } from '../plans/plan.rules.js';
@@ -7,6 +7,16 @@ import { type Aftermath, isReversalEvent } from './reversal.events.js';
 /** The id of the change that this write takes back. */
 export const takesBack = ({ origin }: Pick<ApprovalRequest, 'origin'>): string | undefined =>
   origin?.kind === 'undo' || origin?.kind === 'revert' ? origin.approvalId : undefined;
+
+/** With another amount, fewer rows or an `until` of its own, it is no longer the change's reverse. */
+export const landedEdited = ({ status, args, originalArgs = args }: Approval): boolean =>
+  status === 'succeeded' && digestOf(args) !== digestOf(originalArgs);
+
+export function landedWhole(reversal: Approval): boolean {
+  const { status, result } = reversal;
+  const isShort = result?.code === 'partly_applied' || Boolean(result?.missedTargets?.length);
+  return status === 'succeeded' && !isShort && !landedEdited(reversal);
+}
 
 export function untilMsOf({ proposal }: Pick<Approval, 'proposal'>): number | undefined {
   const { revert } = proposal.preview;

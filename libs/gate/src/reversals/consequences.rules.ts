@@ -1,9 +1,13 @@
-import { digestOf } from '#libs/kernel';
 import type { ApprovalEvent, ApprovalResult } from '../approvals/approval.events.js';
-import { type Approval, approversOf, isWaiting } from '../approvals/approval.rules.js';
+import {
+  type Approval,
+  approversOf,
+  isWaiting,
+  targetsLanded,
+} from '../approvals/approval.rules.js';
 import { ended } from '../approvals/ending.rules.js';
 import type { GateState } from '../gate.state.js';
-import { takesBack, untilMsOf } from './aftermath.rules.js';
+import { landedEdited, landedWhole, takesBack, untilMsOf } from './aftermath.rules.js';
 import type { ReversalEvent } from './reversal.events.js';
 import { isAutomatic } from './temporary.rules.js';
 
@@ -16,21 +20,10 @@ const EDITED = {
   message: 'A person edited the revert, so not all of the old values are back.',
 };
 
-/** With another amount, fewer rows or an `until` of its own, it is no longer the change's reverse. */
-const landedEdited = ({ status, args, originalArgs = args }: Approval): boolean =>
-  status === 'succeeded' && digestOf(args) !== digestOf(originalArgs);
-
-function landedWhole(reversal: Approval): boolean {
-  const { status, result } = reversal;
-  const isShort = result?.code === 'partly_applied' || Boolean(result?.missedTargets?.length);
-  return status === 'succeeded' && !isShort && !landedEdited(reversal);
-}
-
 function revertScheduled(change: Approval): ReversalEvent[] {
   const dueAtMs = untilMsOf(change);
   if (change.status !== 'succeeded' || dueAtMs === undefined) return [];
-  const missed = new Set(change.result?.missedTargets);
-  const targets = change.proposal.targets.filter((target) => !missed.has(target));
+  const targets = targetsLanded(change);
   const data = { approvalId: change.id, dueAtMs, lane: change.proposal.lane, targets };
   const hadTwoApprovers = approversOf(change).length > 1;
   return [{ type: 'RevertScheduled', data: { ...data, hadTwoApprovers } }];

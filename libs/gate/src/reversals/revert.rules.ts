@@ -48,6 +48,7 @@ function whyAPersonDecides(
   owed: Owed,
   { change, draft }: ReversalRequest,
 ): Sentence | undefined {
+  if (owed.overlaidBy?.length) return say('changed_since');
   if (change.revision < state.approvals.reverts.restoredAtRevision) return say('revert_restored');
   if (state.policy.isFrozen) return say('revert_frozen');
   const approvers = approversOf(change);

@@ -1,6 +1,9 @@
 import { Map } from 'immutable';
 import type { Recorded } from '#libs/kernel';
 import type { ApprovalEvent } from '../approvals/approval.events.js';
+import { type Approval, targetsLanded } from '../approvals/approval.rules.js';
+import { isPlan } from '../plans/plan.rules.js';
+import { landedWhole, takesBack } from './aftermath.rules.js';
 import type { ReversalEvent } from './reversal.events.js';
 
 /** A revert that has not ended. It is no approval until its time, so it weighs on no queue. */
@@ -18,6 +21,8 @@ export interface Owed {
   readonly revertId?: string;
   /** The approver's decision covers one try. */
   readonly wasTried?: boolean;
+  /** Later writes to its targets that still stand. The live value does not show one that set it again. */
+  readonly overlaidBy?: readonly string[];
 }
 
 export interface Schedule {
@@ -83,6 +88,22 @@ export function evolveSchedule(
     default:
       return schedule;
   }
+}
+
+/** Takes a write that has just ended. */
+export function overlay(schedule: Schedule, write: Approval): Schedule {
+  if (schedule.owed.size === 0 || write.status !== 'succeeded' || isPlan(write)) return schedule;
+  const reversed = takesBack(write);
+  const lifted = landedWhole(write) ? reversed : undefined;
+  let { owed } = schedule;
+  for (const id of new Set(targetsLanded(write).flatMap((at) => schedule.byTarget.get(at, [])))) {
+    if (id === reversed) continue;
+    const { overlaidBy = [], ...rest } = owed.get(id) as Owed;
+    const others = overlaidBy.filter((each) => each !== lifted);
+    const isLifted = others.length < overlaidBy.length;
+    owed = owed.set(id, { ...rest, overlaidBy: isLifted ? others : [...others, write.id] });
+  }
+  return { ...schedule, owed };
 }
 
 /** The last temporary change that is in force on one of the targets. */
