@@ -385,6 +385,22 @@ describe('a temporary change', () => {
     expect((await t.read()).status).toBe('paused');
   });
 
+  it('that cuts a budget lets no bid under it rise unasked, until it is over', async () => {
+    const t = await newTenant();
+    const allowances = [{ currency: 'USD', threshold: '100', dailyCap: '100' }];
+    await t.owner.ok('PUT', '/v1/policy', { allowances });
+    const change = await t.setBudget(1, inMinutes(1));
+    const [{ id: groupId, bid }] = (await t.read()).groups;
+    const raiseBy = (more: number) => {
+      const bids = [{ groupId, amount: (Number(bid.amount) + more).toFixed(2) }];
+      return t.agent.result('adjust_bid', { ...t.campaign.target, bids, currency: 'USD' });
+    };
+    expect((await raiseBy(0.01)).asksBecauseCode?.code).toBe('cut_for_a_time');
+    pass(1);
+    await t.revertIs(change, 'reverted');
+    expect((await raiseBy(0.02)).status).toBe('succeeded');
+  });
+
   it('has no revert once it is kept, undone or put back by hand', async () => {
     const tenants = await Promise.all([1, 2, 3].map(newTenant));
     const [kept, undone, putBack] = tenants;

@@ -39,6 +39,8 @@ export const GATE_SENTENCES = {
     'A temporary change always needs a person, whose approval also covers its revert.',
   revert_scheduled:
     'A temporary change to this target is due to be reverted at {at}. If this one is in force then, a person must decide that revert.',
+  cut_for_a_time:
+    'A temporary cut holds spend down here until {at}. After that, this can put more at stake than is shown.',
   undo_asks: 'An undo is a change of its own, and is made only once it is approved.',
   revert_frozen:
     'The temporary change is over, but writes are frozen, so it was not reverted unasked.',

@@ -75,7 +75,7 @@ function evolveAftermath(state: ApprovalsState, event: Recorded): ApprovalsState
 
 export const approvalsSlice: Slice<ApprovalsState, Followed> = {
   name: 'approvals',
-  version: 8,
+  version: 9,
   initialState: {
     open: Map(),
     justEnded: [],

@@ -7,6 +7,7 @@ import {
 } from '../approvals/approval.rules.js';
 import { ended } from '../approvals/ending.rules.js';
 import type { GateState } from '../gate.state.js';
+import { spenderOf } from '../policy/allowance-use.rules.js';
 import { landedEdited, landedWhole, takesBack, untilMsOf } from './aftermath.rules.js';
 import type { ReversalEvent } from './reversal.events.js';
 import { isAutomatic } from './temporary.rules.js';
@@ -26,7 +27,8 @@ function revertScheduled(change: Approval): ReversalEvent[] {
   const targets = targetsLanded(change);
   const data = { approvalId: change.id, dueAtMs, lane: change.proposal.lane, targets };
   const hadTwoApprovers = approversOf(change).length > 1;
-  return [{ type: 'RevertScheduled', data: { ...data, hadTwoApprovers } }];
+  const cutSpender = change.proposal.isCut ? spenderOf(change.proposal) : undefined;
+  return [{ type: 'RevertScheduled', data: { ...data, hadTwoApprovers, cutSpender } }];
 }
 
 function afterRevert(revert: Approval, approvalId: string, atMs: number): ReversalEvent {

@@ -16,15 +16,21 @@ export interface Aftermath {
   };
 }
 
+export interface RevertTerms {
+  readonly dueAtMs: number;
+  readonly lane: string;
+  readonly targets: readonly string[];
+  readonly hadTwoApprovers: boolean;
+  /** For a cut: what spends less until then, such as a campaign. */
+  readonly cutSpender?: string;
+}
+
 /** `approvalId` is that of the change that is to be taken back. */
 type About<Type extends string, Data> = EventDraft<Type, Data & { readonly approvalId: string }>;
 
 /** A revert or an undo begins with an `ApprovalRequested` that has it as its `origin`. */
 export type ReversalEvent =
-  | About<
-      'RevertScheduled',
-      { dueAtMs: number; lane: string; targets: readonly string[]; hadTwoApprovers: boolean }
-    >
+  | About<'RevertScheduled', RevertTerms>
   /** `isLate` is set once, when people are to be told. */
   | About<'RevertPostponed', { retryAtMs: number; code: string; message: string; isLate: boolean }>
   | About<'RevertEnded', { outcome: RevertEnding; code?: string; message?: string }>

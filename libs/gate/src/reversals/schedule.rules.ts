@@ -4,17 +4,13 @@ import type { ApprovalEvent } from '../approvals/approval.events.js';
 import { type Approval, targetsLanded } from '../approvals/approval.rules.js';
 import { isPlan } from '../plans/plan.rules.js';
 import { landedWhole, takesBack } from './aftermath.rules.js';
-import type { ReversalEvent } from './reversal.events.js';
+import type { ReversalEvent, RevertTerms } from './reversal.events.js';
 
 /** A revert that has not ended. It is no approval until its time, so it weighs on no queue. */
-export interface Owed {
+export interface Owed extends RevertTerms {
   /** Of the temporary change. */
   readonly approvalId: string;
   readonly revision: number;
-  readonly lane: string;
-  readonly targets: readonly string[];
-  readonly hadTwoApprovers: boolean;
-  readonly dueAtMs: number;
   readonly postponements: number;
   readonly wasToldLate?: boolean;
   /** Its own approval, while that is open. */
@@ -25,29 +21,47 @@ export interface Owed {
   readonly overlaidBy?: readonly string[];
 }
 
+type Index = Map<string, readonly string[]>;
+
 export interface Schedule {
   readonly owed: Map<string, Owed>;
   /** The temporary changes that are in force on each target. */
-  readonly byTarget: Map<string, readonly string[]>;
+  readonly byTarget: Index;
+  readonly cutsBySpender: Index;
   /** A revert of any earlier change may have run, or been cancelled, in the part that was lost. */
   readonly restoredAtRevision: number;
 }
 
-export const NOTHING_SCHEDULED: Schedule = { owed: Map(), byTarget: Map(), restoredAtRevision: -1 };
+export const NOTHING_SCHEDULED: Schedule = {
+  owed: Map(),
+  byTarget: Map(),
+  cutsBySpender: Map(),
+  restoredAtRevision: -1,
+};
 
 function indexed(
-  { byTarget }: Schedule,
-  targets: readonly string[],
+  index: Index,
+  keys: readonly string[],
   change: (ids: readonly string[]) => readonly string[],
-): Schedule['byTarget'] {
-  return byTarget.withMutations((index) => {
-    for (const target of targets) {
-      const ids = change(index.get(target, []));
-      if (ids.length > 0) index.set(target, ids);
-      else index.delete(target);
+): Index {
+  return index.withMutations((next) => {
+    for (const key of keys) {
+      const ids = change(next.get(key, []));
+      if (ids.length > 0) next.set(key, ids);
+      else next.delete(key);
     }
   });
 }
+
+const reindexed = (
+  schedule: Schedule,
+  { targets, cutSpender }: RevertTerms,
+  change: (ids: readonly string[]) => readonly string[],
+): Schedule => ({
+  ...schedule,
+  byTarget: indexed(schedule.byTarget, targets, change),
+  cutsBySpender: indexed(schedule.cutsBySpender, cutSpender ? [cutSpender] : [], change),
+});
 
 /** Takes the events that `aftermathIdOf` gives an id for. */
 export function evolveSchedule(
@@ -61,8 +75,8 @@ export function evolveSchedule(
     owed: schedule.owed.set(approvalId, owed),
   });
   if (event.type === 'RevertScheduled') {
-    const byTarget = indexed(schedule, event.data.targets, (ids) => [...ids, approvalId]);
-    return { ...owing({ ...event.data, revision: event.revision, postponements: 0 }), byTarget };
+    const next = owing({ ...event.data, revision: event.revision, postponements: 0 });
+    return reindexed(next, event.data, (ids) => [...ids, approvalId]);
   }
   const owed = schedule.owed.get(approvalId);
   if (!owed) return schedule;
@@ -81,9 +95,8 @@ export function evolveSchedule(
       });
     case 'RevertEnded':
       return {
-        ...schedule,
+        ...reindexed(schedule, owed, (ids) => ids.filter((id) => id !== approvalId)),
         owed: schedule.owed.delete(approvalId),
-        byTarget: indexed(schedule, owed.targets, (ids) => ids.filter((id) => id !== approvalId)),
       };
     default:
       return schedule;

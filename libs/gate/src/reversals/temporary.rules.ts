@@ -4,8 +4,9 @@ import type { ApprovalResult, Ending, StoredProposal } from '../approvals/approv
 import type { Approval } from '../approvals/approval.rules.js';
 import { say } from '../gate.sentences.js';
 import type { GateState } from '../gate.state.js';
+import { spenderOf } from '../policy/allowance-use.rules.js';
 import { firstUntilMsOf } from './aftermath.rules.js';
-import { owedOn, type Schedule } from './schedule.rules.js';
+import { type Owed, owedOn, type Schedule } from './schedule.rules.js';
 
 const MAX_TEMPORARY_CHANGES = 20_000;
 
@@ -35,15 +36,18 @@ export const whyMayNotKeep = (
 export const whyNoRoom = ({ owed }: Schedule, { preview }: StoredProposal): Refusal | undefined =>
   preview.revert && owed.size >= MAX_TEMPORARY_CHANGES ? TOO_MANY : undefined;
 
-/** No policy covers a revert, or a write that would get in the way of one. */
-export function whyRevertAsks(
-  schedule: Schedule,
-  { preview, targets }: StoredProposal,
-): Sentence | undefined {
-  const owed = owedOn(schedule, targets);
-  if (!owed) return preview.revert && say('temporary_asks');
-  const at = `${toTimestamp(owed.dueAtMs).slice(0, 16).replace('T', ' ')} UTC`;
-  return say('revert_scheduled', { at });
+const dueTimeOf = ({ dueAtMs }: Owed): string =>
+  `${toTimestamp(dueAtMs).slice(0, 16).replace('T', ' ')} UTC`;
+
+/** No policy covers a revert, a write that would get in the way of one, or one that it would magnify. */
+export function whyRevertAsks(schedule: Schedule, proposal: StoredProposal): Sentence | undefined {
+  const owed = owedOn(schedule, proposal.targets);
+  if (owed) return say('revert_scheduled', { at: dueTimeOf(owed) });
+  if (proposal.preview.revert) return say('temporary_asks');
+  // A budget that is low for a time makes a rise in the bids under it look small.
+  const cutId = !proposal.isCut && schedule.cutsBySpender.get(spenderOf(proposal))?.at(-1);
+  const cut = cutId && schedule.owed.get(cutId);
+  return cut ? say('cut_for_a_time', { at: dueTimeOf(cut) }) : undefined;
 }
 
 /** A revert that goes on its change's approval, and that no person has looked at since. */
