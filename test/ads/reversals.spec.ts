@@ -242,7 +242,14 @@ describe('a temporary change', () => {
     expect(plan.preview.net).toMatchObject([{ perDay: { amount: '0.00' } }]);
     const [{ approvalId: id }] = (await t.approve(plan)).items;
     pass(1);
-    await t.revertIs({ id }, 'reverted');
+    const revert = await t.revertIs({ id }, 'reverted');
+    const receiptOf = (approvalId) => t.owner.ok('GET', `/v1/approvals/${approvalId}/receipt`);
+    const actor = { type: 'member', name: t.owner.email };
+    expect((await receiptOf(revert.id)).decision).toMatchObject({ actor, under: id });
+    expect(await receiptOf(id)).toMatchObject({
+      proposal: { actor: { type: 'key', id: t.agent.keyId } },
+      decision: { actor, under: plan.id },
+    });
     expect(await t.budget()).toBe(t.campaign.amount);
     expect(await t.verified()).toMatchObject({ revert: 1 });
   });

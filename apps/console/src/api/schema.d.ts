@@ -3319,6 +3319,8 @@ export interface components {
                 /** @enum {string} */
                 outcome: "approved" | "rejected";
                 revision: number;
+                /** @description The plan or the temporary change whose approval covers this one. */
+                under?: string;
                 version: number;
                 /** @description "console", "cli", "rest" or a chat channel, if recorded. */
                 via: string | null;

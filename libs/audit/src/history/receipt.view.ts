@@ -15,7 +15,7 @@ import {
   previewView,
   storedPolicySchema,
 } from '#libs/gate';
-import { money, moneySchema, type Recorded, toTimestamp } from '#libs/kernel';
+import { type Actor, money, moneySchema, type Recorded, toTimestamp } from '#libs/kernel';
 import { postingOf } from '#libs/ledger';
 
 const { shape } = approvalSchema;
@@ -59,6 +59,10 @@ export const receiptSchema = z
         outcome: z.enum(['approved', 'rejected']),
         by: z.enum(['member', 'allowance']),
         version: z.int(),
+        under: z
+          .string()
+          .optional()
+          .describe('The plan or the temporary change whose approval covers this one.'),
       })
       .nullable(),
     policy: storedPolicySchema
@@ -107,6 +111,15 @@ function feeIn(approval: Approval, events: readonly Recorded[], currency: string
   return { amount: money(BigInt(last?.micros ?? 0), currency), status };
 }
 
+/** A grant by the policy, or under an earlier approval, is appended by someone who did not decide. */
+function deciderOf(
+  { memberId, under }: NonNullable<Approval['decision']>,
+  { actor }: Recorded,
+): Actor {
+  if (memberId === null) return { type: 'system' };
+  return under === undefined ? actor : { type: 'member', id: memberId };
+}
+
 interface Sources {
   readonly stream: string;
   readonly trail: readonly StoredEvent[];
@@ -134,20 +147,22 @@ export function receiptOf({ stream, trail, policy, emails, currency }: Sources):
   const policySet = policy && eventOf(policy);
   const inForce = (policySet?.data ?? policySlice.initialState) as Policy;
   const { args, proposal, reason, asksBecause, asksBecauseCode } = request.data;
-  const { decision } = approval;
+  const { decision, origin, keyId } = approval;
+  // A plan's item starts in the append of the approver or of a worker, but the key asked for it.
+  const askedBy = origin?.kind === 'plan' && keyId ? ({ type: 'key', id: keyId } as const) : null;
   return {
     approvalId: approval.id,
     stream,
     status: approval.status,
     tool: approval.tool,
     proposal: {
-      ...actOf(request),
+      ...actOf({ ...request, actor: askedBy ?? request.actor }),
       version: 1,
       args,
       preview: previewView(proposal, request.atMs),
       items: itemsOfDraft(request.data, request.atMs),
       reason,
-      origin: approval.origin,
+      origin,
       asksBecause,
       asksBecauseCode,
     },
@@ -167,12 +182,11 @@ export function receiptOf({ stream, trail, policy, emails, currency }: Sources):
     decision:
       decided && decision
         ? {
-            ...actOf(decided),
-            // An allowance grants in the agent's own append, but the agent did not decide.
-            ...(decision.memberId === null && { actor: { type: 'system' }, via: null }),
+            ...actOf({ ...decided, actor: deciderOf(decision, decided) }),
             outcome: decision.outcome,
             by: decision.memberId === null ? 'allowance' : 'member',
             version: decision.version,
+            under: decision.under,
           }
         : null,
     policy: {
