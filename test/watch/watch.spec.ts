@@ -164,7 +164,8 @@ describe('the night watch', () => {
     // The sandbox has incidents of its own, which show or not by the hour of the day.
     const spikesIn = ({ findings }) =>
       findings.filter((each) => each.kind === 'spike' && each.campaign.id === campaignId);
-    const spike = (times = 6) => world.control('POST', 'spikes', { platform, campaignId, times });
+    const spike = (times = 6, id = campaignId) =>
+      world.control('POST', 'spikes', { platform, campaignId: id, times });
     const target = { accountId, campaignId, reason: 'It is needed' };
     return { owner, agent, tenantId, campaign, target, start, check, spikesIn, spike };
   }
@@ -217,14 +218,23 @@ describe('the night watch', () => {
     },
   );
 
-  it.concurrent('proposes no second pause beside one that waits', async () => {
-    const { owner, agent, target, start, check, spikesIn, spike } =
-      await newTenant('yandex_direct');
+  it.concurrent("does not rely on an agent's pause, which the agent can withdraw", async () => {
+    const { agent, target, start, check, spikesIn, spike } = await newTenant('yandex_direct');
     await start();
     await agent.result('manage_campaign', { ...target, action: 'pause' });
-    const chat = await CHATS.slack(world, owner);
     await spike();
-    expect(spikesIn(await check())).toMatchObject([{ pause: null }]);
+    expect(spikesIn(await check())).toMatchObject([{ pause: { status: 'pending' } }]);
+  });
+
+  it.concurrent('proposes no second pause beside its own', async () => {
+    const { owner, target, start, check, spike } = await newTenant('yandex_direct');
+    const [platform, { accountId }] = ['yandex_direct', target];
+    await world.control('POST', 'funds', { platform, accountId, amount: 100 });
+    const { findings } = await start({ spikeMultiple: 20 });
+    const { campaign } = findings.find(({ kind }) => kind === 'low_funds');
+    const chat = await CHATS.slack(world, owner);
+    await spike(100, campaign.id);
+    expect((await check()).findings[0]).toMatchObject({ kind: 'spike', campaign, pause: null });
     expect((await shows(chat, 0, 'is already waiting')).text).toContain('a spend spike');
   });
 

@@ -28,11 +28,11 @@ export interface Pause extends Pick<ApprovalRequest, 'tool' | 'args' | 'proposal
 type Recordable = WatchEvent | ApprovalEvent;
 type Recording = Decision<Recordable>;
 
-/** By itself, or in a plan. */
+/** Only its own counts. An agent's can be withdrawn, held by a freeze, or bundled with rises. */
 const isPauseWaiting = ({ approvals }: WithWatch, { targets }: StoredProposal): boolean =>
   approvals.open.some(
-    ({ args, proposal }) =>
-      args['action'] !== 'resume' && proposal.targets.some((target) => targets.includes(target)),
+    ({ origin, proposal }) =>
+      origin?.kind === 'watch' && proposal.targets.some((target) => targets.includes(target)),
   );
 
 /** The figures go first among the server's own warnings, so that every view of the card has them. */
