@@ -1,5 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
-import { HOUR_MS } from '#libs/kernel';
+import { HOUR_MS, toTimestamp } from '#libs/kernel';
 import { Readings } from '../../libs/watch/src/checking/readings.js';
 import { pauseToStretch } from '../../libs/watch/src/judging/funds.rules.js';
 import { movesBetween, NO_MOVES } from '../../libs/watch/src/judging/raises.rules.js';
@@ -236,6 +236,20 @@ describe('the night watch', () => {
     await spike(100, campaign.id);
     expect((await check()).findings[0]).toMatchObject({ kind: 'spike', campaign, pause: null });
     expect((await shows(chat, 0, 'is already waiting')).text).toContain('a spend spike');
+  });
+
+  it.concurrent('needs one approver where others need two, while it is a plain pause', async () => {
+    const { owner, start, spikesIn, spike } = await newTenant();
+    await owner.invite('approver');
+    await owner.ok('PUT', '/v1/policy', { twoApprovers: [{ currency: 'USD', above: '1' }] });
+    await spike();
+    const [{ pause }] = spikesIn(await start());
+    const edit = async (version: number, until: string | null) =>
+      (await owner.decide('edit', { ...pause, version }, { args: { until } })).body;
+    expect((await edit(1, toTimestamp(world.clock.nowMs() + HOUR_MS))).votes.needed).toBe(2);
+    expect((await owner.decide('approve', await edit(2, null))).body.votes).toBeUndefined();
+    await owner.reaches(pause, 'succeeded');
+    expect(await verify(await owner.ok('GET', '/v1/audit/export'))).toMatchObject({ valid: true });
   });
 
   it.concurrent("does not hold up a member's own pause, and then withdraws its own", async () => {

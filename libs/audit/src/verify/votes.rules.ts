@@ -3,6 +3,7 @@ import { lacking, memberMay } from '#libs/identity';
 import { type Actor, type Recorded, toMicros } from '#libs/kernel';
 import type { Case } from './authorities/authority.js';
 import type { Known } from './known.rules.js';
+import { isWatchPause } from './watch.rules.js';
 
 function takesTwo({ policy: { twoApprovers = [] } }: Known, { proposal }: Approval): boolean {
   if (twoApprovers.length === 0) return false;
@@ -45,7 +46,7 @@ export class Votes {
     const { memberId, coApproverId, under } = data;
     if (coApproverId === undefined) {
       const plan = approval.origin?.kind === 'plan' && this.known.openApprovals.get(under ?? '');
-      return takesTwo(this.known, plan || approval)
+      return takesTwo(this.known, plan || approval) && !isWatchPause(approval)
         ? 'lacks the two approvers that the policy asked for'
         : undefined;
     }

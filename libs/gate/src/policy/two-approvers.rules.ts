@@ -8,12 +8,16 @@ import type { GateState } from '../gate.state.js';
 import { exposuresOf } from '../plans/net.rules.js';
 import type { Policy } from './policy.slice.js';
 
-type Write = Pick<Approval, 'proposal'>;
+type Write = Pick<Approval, 'proposal' | 'origin'>;
+
+/** The server's own finding is the second opinion, and a spike does not wait for two to wake up. */
+const isWatchPause = ({ origin, proposal }: Write): boolean =>
+  origin?.kind === 'watch' && Boolean(proposal.isCut) && !proposal.preview.revert;
 
 /** Why one person's approval is not enough. What cannot be compared with a limit counts as above it. */
-export function whyTwo({ twoApprovers }: Policy, { proposal }: Write): Sentence | undefined {
-  if (!twoApprovers) return undefined;
-  const exposures = exposuresOf({ proposal });
+export function whyTwo({ twoApprovers }: Policy, write: Write): Sentence | undefined {
+  if (!twoApprovers || isWatchPause(write)) return undefined;
+  const exposures = exposuresOf(write);
   if (!exposures) return say('two_for_unknown');
   for (const { amount, currency } of exposures) {
     const limit = twoApprovers.find((each) => each.currency === currency);
