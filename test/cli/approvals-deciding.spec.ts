@@ -47,6 +47,18 @@ it('proposes an undo, and leaves it pending', async () => {
   expect(await world.writesTo(campaign.id)).toHaveLength(1);
 });
 
+it('keeps a temporary change, and no other', async () => {
+  const { owner, agent, campaign, id } = await proposeBudget();
+  expectFailure(await approvals(owner, 'keep', id), 'No revert of this change is scheduled');
+  const until = new Date(world.clock.nowMs() + 3_600_000).toISOString();
+  const change = await agent.result('adjust_budget', { ...campaign.budget('80'), until });
+  await owner.decide('approve', change);
+  await owner.reaches(change, 'succeeded');
+  const run = await approvals(owner, 'keep', change.id.slice(0, 8));
+  expect(run).toMatchObject({ code: 0, stdout: expect.stringContaining('the change stays') });
+  expect((await owner.ok('GET', `/v1/approvals/${change.id}`)).revert.status).toBe('kept');
+});
+
 it('gives the first of two approvals, and says that a second is needed', async () => {
   const { owner, id } = await proposeBudget();
   await owner.invite('approver');

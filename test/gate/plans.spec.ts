@@ -78,6 +78,23 @@ test('a plan always asks, runs its cuts first, and pays for what ran', async () 
   await hasLeft('9.85', '0.03');
 });
 
+test('a tenant may have 100 plans open, across its keys', async () => {
+  const { owner, agent } = await stage();
+  const agents = [agent, await owner.newAgent()];
+  const propose = (at: number) => {
+    const items = [{ tool: 'set_dial', args: newDial().to(110) }];
+    return agents[at % 2]!.call('propose_plan', { items, reason });
+  };
+  const replies = await Promise.all(Array.from({ length: 101 }, (_, at) => propose(at)));
+  expect(replies.filter(({ status }) => status >= 400)).toMatchObject([
+    { status: 429, body: { detail: expect.stringContaining('100 plans open') } },
+  ]);
+  expect(await owner.balance()).toEqual({ available: '7.00', reserved: '3.00' });
+  const [plan] = (await owner.ok('GET', '/v1/approvals')).items;
+  await owner.decide('reject', plan, { reason: 'Too many' });
+  expect((await propose(0)).status).toBeLessThan(400);
+});
+
 test('an item that cannot work refuses the plan by its number, for free', async () => {
   const { agent, items, each, hasLeft } = await stage(110);
   for (const [second, code, words] of [

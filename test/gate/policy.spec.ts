@@ -271,6 +271,25 @@ describe('a replay', () => {
     expect(await world.events(tenantId)).toHaveLength(eventCount);
   });
 
+  it('reads page after page, and says so if it stops at the newest 20,000', async () => {
+    const { owner, set, tenantId } = await tenantWith({}, { hasColleague: false });
+    const { id, createdAt } = await set(newDial().to(101));
+    const replay = () => owner.ok('POST', '/v1/policy/replay', {});
+    expect(await replay()).toMatchObject({ writes: 1 });
+    const addCopies = (first: number, last: number) =>
+      world.sql.query(
+        `INSERT INTO approvals (tenant_id, id, revision, key_id, lane, lanes, status, approval)
+         SELECT tenant_id, n, 1000 + n, key_id, lane, lanes, status,
+           approval::jsonb || jsonb_build_object('id', n::text, 'revision', 1000 + n)
+         FROM approvals, generate_series($3::int, $4::int) AS n WHERE tenant_id = $1 AND id = $2`,
+        [tenantId, id, first, last],
+      );
+    await addCopies(1, 499);
+    expect(await replay()).toMatchObject({ writes: 500, isPartial: false });
+    await addCopies(500, 20_000);
+    expect(await replay()).toMatchObject({ writes: 20_000, isPartial: true, since: createdAt });
+  });
+
   it('counts a stricter policy as a cost, heeds an earlier rejection, and stops at 30 days', async () => {
     const { owner, set } = await tenantWith(allowance(), { hasColleague: false });
     const { to } = newDial();
