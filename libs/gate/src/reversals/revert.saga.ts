@@ -8,23 +8,31 @@ import type { GateState } from '../gate.state.js';
 import { type GateSaga, SagaCommand } from '../saga-command.js';
 import { ReverseDrafts } from './reverse-drafts.js';
 import { dueRevert, setBack, startRevert } from './revert.rules.js';
-import type { Owed, Schedule } from './schedule.rules.js';
+import type { Schedule, Turn } from './schedule.rules.js';
 
 class StartRevert extends SagaCommand {}
 
-// A memo: the saga is asked after every append, and the schedule seldom changes.
-const soonest = new WeakMap<Schedule['owed'], Owed | undefined>();
+// A memo of a lane, and of all lanes: the saga is asked after every append, and few change them.
+const soonest = new WeakMap<object, Turn | undefined>();
 
-function soonestIn({ owed }: Schedule): Owed | undefined {
-  if (!soonest.has(owed)) {
-    const waiting = owed.valueSeq().filter(({ revertId }) => !revertId);
-    soonest.set(
-      owed,
-      waiting.minBy(({ dueAtMs }) => dueAtMs),
-    );
+function soonestAfter(turns: readonly Turn[], afterMs = -Infinity): Turn | undefined {
+  let first: Turn | undefined;
+  for (const turn of turns) {
+    const isAhead = !turn.revertId && turn.dueAtMs > afterMs;
+    if (isAhead && (!first || turn.dueAtMs < first.dueAtMs)) first = turn;
   }
-  return soonest.get(owed);
+  return first;
 }
+
+function remembered(source: object, turnsOf: () => readonly Turn[]): Turn | undefined {
+  if (!soonest.has(source)) soonest.set(source, soonestAfter(turnsOf()));
+  return soonest.get(source);
+}
+
+const soonestInLane = (turns: readonly Turn[]): Turn | undefined => remembered(turns, () => turns);
+
+const soonestIn = ({ byLane }: Schedule): Turn | undefined =>
+  remembered(byLane, () => [...byLane.values()].flatMap((turns) => soonestInLane(turns) ?? []));
 
 function isOnItsWay(state: GateState, revertId: string): boolean {
   const revert = state.approvals.open.get(revertId);
@@ -36,22 +44,12 @@ function isOnItsWay(state: GateState, revertId: string): boolean {
  * One at a time in each lane, since a revert moves values that the next one's preview rests on.
  * The last change made goes back first, so that changes laid over each other unwind.
  */
-function nextInEachLane(state: GateState, nowMs: number): Owed[] {
-  const busy = new Set<string>();
-  const nextByLane = new Map<string, Owed>();
-  let later: Owed | undefined;
-  for (const owed of state.approvals.reverts.owed.values()) {
-    const { lane, revertId, dueAtMs, revision } = owed;
-    if (revertId) {
-      if (isOnItsWay(state, revertId)) busy.add(lane);
-    } else if (dueAtMs > nowMs) {
-      if (!later || dueAtMs < later.dueAtMs) later = owed;
-    } else if (revision > (nextByLane.get(lane)?.revision ?? -1)) {
-      nextByLane.set(lane, owed);
-    }
-  }
-  const due = [...nextByLane.values()].filter(({ lane }) => !busy.has(lane));
-  return later ? [...due, later] : due;
+function nextInLane(state: GateState, turns: readonly Turn[], nowMs: number): Turn | undefined {
+  const first = soonestInLane(turns);
+  if (!first || first.dueAtMs > nowMs) return first;
+  return turns.some(({ revertId }) => revertId && isOnItsWay(state, revertId))
+    ? soonestAfter(turns, nowMs)
+    : turns.findLast(({ revertId, dueAtMs }) => !revertId && dueAtMs <= nowMs);
 }
 
 export const revertSaga: GateSaga = {
@@ -59,9 +57,13 @@ export const revertSaga: GateSaga = {
   Command: StartRevert,
   wakesOn: ({ type }) => type === 'RevertEnded' || type === 'RevertPostponed',
   tasks(state, nowMs) {
-    const first = soonestIn(state.approvals.reverts);
+    const { reverts } = state.approvals;
+    const first = soonestIn(reverts);
     if (!first) return [];
-    const next = first.dueAtMs > nowMs ? [first] : nextInEachLane(state, nowMs);
+    const next =
+      first.dueAtMs > nowMs
+        ? [first]
+        : [...reverts.byLane.values()].flatMap((turns) => nextInLane(state, turns, nowMs) ?? []);
     return next.map(({ approvalId: subjectId, dueAtMs }) => ({ subjectId, dueAtMs }));
   },
 };

@@ -10,7 +10,6 @@ import type { ReversalEvent, RevertTerms } from './reversal.events.js';
 export interface Owed extends RevertTerms {
   /** Of the temporary change. */
   readonly approvalId: string;
-  readonly revision: number;
   readonly postponements: number;
   readonly wasToldLate?: boolean;
   /** Its own approval, while that is open. */
@@ -21,6 +20,8 @@ export interface Owed extends RevertTerms {
   readonly overlaidBy?: readonly string[];
 }
 
+export type Turn = Pick<Owed, 'approvalId' | 'dueAtMs' | 'revertId'>;
+
 type Index = Map<string, readonly string[]>;
 
 export interface Schedule {
@@ -28,6 +29,8 @@ export interface Schedule {
   /** The temporary changes that are in force on each target. */
   readonly byTarget: Index;
   readonly cutsBySpender: Index;
+  /** Oldest change first. Plain arrays, since the saga goes through a lane's whenever one changes. */
+  readonly byLane: Map<string, readonly Turn[]>;
   /** A revert of any earlier change may have run, or been cancelled, in the part that was lost. */
   readonly restoredAtRevision: number;
 }
@@ -36,6 +39,7 @@ export const NOTHING_SCHEDULED: Schedule = {
   owed: Map(),
   byTarget: Map(),
   cutsBySpender: Map(),
+  byLane: Map(),
   restoredAtRevision: -1,
 };
 
@@ -63,6 +67,31 @@ const reindexed = (
   cutsBySpender: indexed(schedule.cutsBySpender, cutSpender ? [cutSpender] : [], change),
 });
 
+const placeIn = (turns: readonly Turn[], { approvalId }: Owed): number =>
+  turns.findLastIndex((turn) => turn.approvalId === approvalId);
+
+function withOwed(schedule: Schedule, owed: Owed): Schedule {
+  const { approvalId, dueAtMs, revertId, lane } = owed;
+  const turns = schedule.byLane.get(lane, []);
+  const place = schedule.owed.has(approvalId) ? placeIn(turns, owed) : turns.length;
+  return {
+    ...schedule,
+    owed: schedule.owed.set(approvalId, owed),
+    byLane: schedule.byLane.set(lane, turns.toSpliced(place, 1, { approvalId, dueAtMs, revertId })),
+  };
+}
+
+function without(schedule: Schedule, owed: Owed): Schedule {
+  const { approvalId, lane } = owed;
+  const turns = schedule.byLane.get(lane, []);
+  const left = turns.toSpliced(placeIn(turns, owed), 1);
+  return {
+    ...reindexed(schedule, owed, (ids) => ids.filter((id) => id !== approvalId)),
+    owed: schedule.owed.delete(approvalId),
+    byLane: left.length > 0 ? schedule.byLane.set(lane, left) : schedule.byLane.delete(lane),
+  };
+}
+
 /** Takes the events that `aftermathIdOf` gives an id for. */
 export function evolveSchedule(
   schedule: Schedule,
@@ -70,12 +99,8 @@ export function evolveSchedule(
   recorded: Recorded,
 ): Schedule {
   const event = recorded as Recorded<ReversalEvent | ApprovalEvent>;
-  const owing = (owed: Owed): Schedule => ({
-    ...schedule,
-    owed: schedule.owed.set(approvalId, owed),
-  });
   if (event.type === 'RevertScheduled') {
-    const next = owing({ ...event.data, revision: event.revision, postponements: 0 });
+    const next = withOwed(schedule, { ...event.data, postponements: 0 });
     return reindexed(next, event.data, (ids) => [...ids, approvalId]);
   }
   const owed = schedule.owed.get(approvalId);
@@ -83,10 +108,10 @@ export function evolveSchedule(
   switch (event.type) {
     case 'ApprovalRequested':
       return event.data.origin?.kind === 'revert'
-        ? owing({ ...owed, revertId: event.data.approvalId, wasTried: true })
+        ? withOwed(schedule, { ...owed, revertId: event.data.approvalId, wasTried: true })
         : schedule;
     case 'RevertPostponed':
-      return owing({
+      return withOwed(schedule, {
         ...owed,
         revertId: undefined,
         dueAtMs: event.data.retryAtMs,
@@ -94,10 +119,7 @@ export function evolveSchedule(
         wasToldLate: event.data.isLate || owed.wasToldLate,
       });
     case 'RevertEnded':
-      return {
-        ...reindexed(schedule, owed, (ids) => ids.filter((id) => id !== approvalId)),
-        owed: schedule.owed.delete(approvalId),
-      };
+      return without(schedule, owed);
     default:
       return schedule;
   }
