@@ -1,4 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
+import { outcomeForgotten } from '#libs/gate';
 import { DAY_MS, MINUTE_MS, Refusal, toTimestamp } from '#libs/kernel';
 import { reverseBids } from '../../libs/ads/src/proposals/reverse.js';
 import { untilMsOf } from '../../libs/ads/src/tools/until.rules.js';
@@ -240,6 +241,8 @@ describe('a temporary change', () => {
     const items = [{ tool: 'adjust_budget', args }];
     const plan = await t.agent.result('propose_plan', { items, reason });
     expect(plan.preview.net).toMatchObject([{ perDay: { amount: '0.00' } }]);
+    const { data } = (await world.events(t.tenantId)).find(({ data }) => data.proposal);
+    expect(outcomeForgotten(data, 0).data.message).toContain('back yourself: 1.');
     const [{ approvalId: id }] = (await t.approve(plan)).items;
     pass(1);
     const revert = await t.revertIs({ id }, 'reverted');

@@ -6,7 +6,7 @@ import { Deployment, rebuildReadModels } from '#libs/recovery';
 import { PROJECTIONS } from '../../apps/server/src/storage.js';
 import { Dials } from '../support/dials.js';
 import { eventually } from '../support/eventually.js';
-import { useWorld } from '../support/world.js';
+import { firstCampaign, useWorld } from '../support/world.js';
 import { signIn } from './drill.js';
 import { operatorOf } from './operator.js';
 import { randomWorkload, type Tenant } from './workload.js';
@@ -124,6 +124,11 @@ describe('deleting a tenant', () => {
   test('needs its id again, ends all access at once, and leaves only that id', async () => {
     const doomed = await world.newTenant();
     const { owner, agent, tenantId } = doomed;
+    const until = new Date(world.clock.nowMs() + 80 * 86_400_000).toISOString();
+    const { budget } = await firstCampaign(agent);
+    const raise = await agent.result('adjust_budget', { ...budget('70'), until });
+    await owner.decide('approve', raise);
+    await owner.reaches(raise, 'succeeded');
     await randomWorkload(world, doomed, SEED);
     const event = { id: crypto.randomUUID(), type: 'RunStarted', body: '{}', hash: 'hash' };
     await world.store.append(`run-${tenantId}-1`, -1, [event]);
@@ -134,6 +139,7 @@ describe('deleting a tenant', () => {
       code: 1,
       stderr: expect.stringContaining(`--confirm ${tenantId}`),
     });
+    expect(asked.stderr).toMatch(/temporary changes? will never be reverted/);
     expect((await agent.call('read_dial')).status).toBe(200);
     expect(await operator(['delete-tenant', owner.email, '--confirm', tenantId])).toMatchObject({
       code: 0,

@@ -1,7 +1,7 @@
-import type { WithAccess } from '#libs/identity';
+import type { GateState } from '#libs/gate';
 import { RefusalError } from '#libs/kernel';
 import { deletedTenantIds, deleteTenant as erase, type Deployment } from '#libs/recovery';
-import { balanceOf, type WithLedger } from '#libs/ledger';
+import { balanceOf } from '#libs/ledger';
 import { streamOf } from '#libs/tenant';
 import { StartupError } from '../../config.js';
 import { noSuchTenant, tenantIdOf } from '../named-tenant.js';
@@ -16,10 +16,12 @@ export interface DeleteTenantOptions extends OperatorOptions {
 
 async function describe({ tenants }: Deployment, tenantId: string): Promise<string> {
   try {
-    const { access, ledger } = (await tenants.read(tenantId)) as WithAccess & WithLedger;
+    const { access, ledger, approvals } = (await tenants.read(tenantId)) as GateState;
     const { amount, currency } = balanceOf(ledger).available;
     const holdings = `${counted(access.roles.size, 'member')}, ${counted(access.keys.size, 'key')} and ${amount} ${currency} available`;
-    return `${quoted(access.tenantName ?? '')}, with ${holdings}`;
+    const { size } = approvals.reverts.owed;
+    const left = size > 0 ? `; ${counted(size, 'temporary change')} will never be reverted` : '';
+    return `${quoted(access.tenantName ?? '')}, with ${holdings}${left}`;
   } catch (error) {
     if (!(error instanceof RefusalError && error.refusal.code === 'log_damaged')) throw error;
     return 'whose log is damaged';
