@@ -3,7 +3,7 @@ export { cancelUnsent, cancelWaitingIn, unsentApproval } from './approvals/endin
 export { knownApproval } from './approvals/approvals.state.js';
 export { Inbox } from './approvals/inbox.js';
 export type { ApprovalRequest, StoredProposal } from './approvals/approval.events.js';
-export { toStored, whyBlocked } from './approvals/request.rules.js';
+export { askedAt, NO_KEY, toStored, whyBlocked } from './approvals/request.rules.js';
 export { contextFor, runPreview } from './tools/run-tool.js';
 export { shorten } from './approvals/shorten.rules.js';
 export { ExecutedWrites } from './approvals/executed-writes.js';

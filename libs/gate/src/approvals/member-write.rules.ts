@@ -1,11 +1,11 @@
 import { asMember } from '#libs/identity';
-import { type Actor, answer, type Decision, digestOf, refuse, SECOND_MS } from '#libs/kernel';
+import { type Actor, answer, type Decision, digestOf, refuse } from '#libs/kernel';
 import type { GateState } from '../gate.state.js';
 import { consentOf } from '../policy/two-approvers.rules.js';
 import type { ApprovalEvent, ApprovalRequest } from './approval.events.js';
 import type { Approval } from './approval.rules.js';
 import { memberReaches, NO_LONGER_IN_REACH } from './reach.rules.js';
-import { whyBlocked } from './request.rules.js';
+import { askedAt, NO_KEY, whyBlocked } from './request.rules.js';
 import { approve } from './verdict.rules.js';
 
 export type MemberWrite = Pick<ApprovalRequest, 'tool' | 'args' | 'reason' | 'proposal'> & {
@@ -42,13 +42,11 @@ export const requestAndGrant = (
       return answer(twin.id, ...(isSame ? approve(state, actor, seen, nowMs).events : []));
     }
     const { approvalId } = write;
-    const expiresAtMs = nowMs + state.policy.approvalTtlSeconds * SECOND_MS;
-    const requester = { memberId, keyId: null, keyName: null, callId: null };
     return answer<string, ApprovalEvent>(
       approvalId,
       {
         type: 'ApprovalRequested',
-        data: { ...write, ...requester, expiresAtMs, asksBecause: null },
+        data: { ...write, ...NO_KEY, memberId, ...askedAt(state, nowMs) },
       },
       consentOf(state, write, { approvalId, memberId, version: 1 }),
     );

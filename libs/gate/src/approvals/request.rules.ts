@@ -8,6 +8,7 @@ import {
   Refusal,
   refuse,
   SECOND_MS,
+  type Sentence,
 } from '#libs/kernel';
 import { endReservation } from '#libs/ledger';
 import type { CallEvent } from '../calls/call.events.js';
@@ -68,6 +69,20 @@ export const toStored = ({ basis, preview, footprint: _, ...rest }: Proposal): S
   preview: cleanText(preview),
   basisDigest: digestOf(basis),
 });
+
+/** When a request is to be decided by, and why it asks, if it does. */
+export const askedAt = (
+  { policy }: GateState,
+  nowMs: number,
+  why?: Sentence,
+): Pick<ApprovalRequest, 'expiresAtMs' | 'asksBecause' | 'asksBecauseCode'> => ({
+  expiresAtMs: nowMs + policy.approvalTtlSeconds * SECOND_MS,
+  asksBecause: why?.text ?? null,
+  asksBecauseCode: why && codeOf(why),
+});
+
+/** A member's write or the service's. It is free, no freeze holds it, and no agent can cancel it. */
+export const NO_KEY = { keyId: null, keyName: null, callId: null } as const;
 
 function isOverLimit({ approvals: { open } }: GateState, keyId: string): boolean {
   if (open.size < MAX_PENDING_PER_KEY) return false;
@@ -149,12 +164,10 @@ export function requestApproval(
     { id: approvalId, tool: tool.name, args: write.args, proposal },
     nowMs,
   );
-  const asks = { asksBecause: why?.text ?? null, asksBecauseCode: why && codeOf(why) };
-  const expiresAtMs = nowMs + state.policy.approvalTtlSeconds * SECOND_MS;
   const call = { callId, keyName: key.name, tool: tool.name };
   const requested: ApprovalEvent = {
     type: 'ApprovalRequested',
-    data: { approvalId, ...call, ...write, proposal, expiresAtMs, ...asks },
+    data: { approvalId, ...call, ...write, proposal, ...askedAt(state, nowMs, why) },
   };
   return grant
     ? answer<string, ApprovalEvent>(approvalId, requested, grant)

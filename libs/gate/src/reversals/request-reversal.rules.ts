@@ -1,6 +1,7 @@
-import { codeOf, SECOND_MS, type Sentence } from '#libs/kernel';
+import type { Sentence } from '#libs/kernel';
 import type { ApprovalEvent } from '../approvals/approval.events.js';
 import type { Approval } from '../approvals/approval.rules.js';
+import { askedAt, NO_KEY } from '../approvals/request.rules.js';
 import type { GateState } from '../gate.state.js';
 import type { ReverseDraft } from './reverse.rules.js';
 
@@ -11,9 +12,8 @@ export interface ReversalRequest {
   readonly draft: ReverseDraft;
 }
 
-/** It has no key and no call, so it is free, and no agent can cancel it. */
 export function reversalRequested(
-  { policy }: GateState,
+  state: GateState,
   { approvalId, change, draft: { tool, args, proposal } }: ReversalRequest,
   { kind, memberId, why }: { kind: 'undo' | 'revert'; memberId?: string; why?: Sentence },
   nowMs: number,
@@ -23,17 +23,13 @@ export function reversalRequested(
     type: 'ApprovalRequested',
     data: {
       approvalId,
-      keyId: null,
-      keyName: null,
-      callId: null,
+      ...NO_KEY,
       memberId,
       tool,
       args,
       reason: `${verb} this change: ${change.proposal.preview.summary}`,
       proposal,
-      expiresAtMs: nowMs + policy.approvalTtlSeconds * SECOND_MS,
-      asksBecause: why?.text ?? null,
-      asksBecauseCode: why && codeOf(why),
+      ...askedAt(state, nowMs, why),
       origin: { kind, approvalId: change.id },
     },
   };

@@ -2,11 +2,14 @@ import { accountsOf, dateOf } from '#libs/ads';
 import {
   type ApprovalEvent,
   type ApprovalRequest,
+  askedAt,
   cancelUnsent,
+  NO_KEY,
   type StoredProposal,
   whyBlocked,
+  withCautions,
 } from '#libs/gate';
-import { accept, codeOf, type Decision, HOUR_MS, SECOND_MS, todayIn } from '#libs/kernel';
+import { accept, type Decision, HOUR_MS, todayIn } from '#libs/kernel';
 import type { Cause, Finding, Subject, WatchEvent } from '../watch.events.js';
 import { isWatched, watchedAccounts } from '../watch.rules.js';
 import { say } from '../watch.sentences.js';
@@ -42,28 +45,16 @@ function requested(
   pause: Pause,
   nowMs: number,
 ): ApprovalEvent {
-  const { preview } = pause.proposal;
-  const texts = facts.map(({ text }) => text);
-  const warnings = [...texts, ...preview.warnings];
-  const warningCodes = [...facts.map(codeOf), ...(preview.warningCodes ?? [])];
-  const asks = say('watch_asks');
+  const preview = withCautions(pause.proposal.preview, facts);
   return {
     type: 'ApprovalRequested',
     data: {
       ...pause,
-      keyId: null,
-      keyName: null,
-      callId: null,
+      ...NO_KEY,
       origin: { kind: 'watch' },
-      reason: `Night watch: ${texts.join(' ')}`,
-      proposal: {
-        ...pause.proposal,
-        allowable: false,
-        preview: { ...preview, warnings, warningCodes },
-      },
-      expiresAtMs: nowMs + state.policy.approvalTtlSeconds * SECOND_MS,
-      asksBecause: asks.text,
-      asksBecauseCode: codeOf(asks),
+      reason: `Night watch: ${facts.map(({ text }) => text).join(' ')}`,
+      proposal: { ...pause.proposal, allowable: false, preview },
+      ...askedAt(state, nowMs, say('watch_asks')),
     },
   };
 }
