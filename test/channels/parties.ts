@@ -1,6 +1,8 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { afterAll, beforeAll, expect } from '@jest/globals';
+import { Member } from '../support/clients.js';
+import { newDial } from '../support/dials.js';
 import { eventually } from '../support/eventually.js';
 
 /** A tenant's own system. Each path is a webhook of its own, and `answers` steers it. */
@@ -146,3 +148,12 @@ export const shows = (chat, index, text) =>
     expect(message?.text).toContain(text);
     return message;
   });
+
+/** A workspace whose agent proposes to turn dials. */
+export async function dialTenant(world) {
+  const owner = await Member.signUp(world.url);
+  const agent = await owner.newAgent();
+  const propose = (amount = 120, extra = {}) =>
+    agent.result('set_dial', newDial().to(amount, extra));
+  return { owner, agent, propose, tenantId: owner.session.tenantId };
+}
