@@ -1,6 +1,6 @@
-import { Body, Controller, Delete, Get, Param, Patch, Query } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Patch, Query } from '@nestjs/common';
 import { z } from 'zod';
-import { Endpoint, idSchema } from '#libs/http';
+import { Endpoint, IdParam } from '#libs/http';
 import { CurrentCaller } from '#libs/identity';
 import { type Page, type PageRequest, pageRequestSchema, pageSchema } from '#libs/kernel';
 import { type Caller, Tenants } from '#libs/tenant';
@@ -50,10 +50,7 @@ export class DashboardsController {
     summary: 'Get a dashboard with its data',
     response: dashboardSchema,
   })
-  async get(
-    @CurrentCaller() caller: Caller,
-    @Param('id', { schema: idSchema }) id: string,
-  ): Promise<DashboardView> {
+  async get(@CurrentCaller() caller: Caller, @IdParam() id: string): Promise<DashboardView> {
     const stored = await this.dashboards.find(caller, id);
     const state = await this.tenants.read(caller.tenantId);
     const filled = await this.filler.fill(caller.tenantId, state, stored);
@@ -69,7 +66,7 @@ export class DashboardsController {
   })
   change(
     @CurrentCaller() caller: Caller,
-    @Param('id', { schema: idSchema }) id: string,
+    @IdParam() id: string,
     @Body({ schema: changeSchema }) change: z.infer<typeof changeSchema>,
   ): Promise<Summary> {
     return this.dashboards.change(caller, id, change);
@@ -81,10 +78,7 @@ export class DashboardsController {
     admitsLimited: true,
     summary: 'Delete a dashboard and end its links',
   })
-  delete(
-    @CurrentCaller() caller: Caller,
-    @Param('id', { schema: idSchema }) id: string,
-  ): Promise<void> {
+  delete(@CurrentCaller() caller: Caller, @IdParam() id: string): Promise<void> {
     return this.dashboards.delete(caller, id);
   }
 }

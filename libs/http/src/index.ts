@@ -1,5 +1,5 @@
 export { Endpoint, requireDeclaredAccess } from './endpoint.js';
-export { idSchema, InputPipe, uncheckedSchema } from './input.js';
+export { IdParam, idSchema, InputPipe, uncheckedSchema } from './input.js';
 export {
   bearerToken,
   MAX_BODY_BYTES,

@@ -1,9 +1,12 @@
-import type { ArgumentMetadata, PipeTransform } from '@nestjs/common';
+import { type ArgumentMetadata, Param, type PipeTransform } from '@nestjs/common';
 import { z } from 'zod';
 import { invalidInput, isRecord, orThrow, RefusalError, validate } from '#libs/kernel';
 
 /** Any text that could be an id. One that names nothing is a 404, whatever its form. */
 export const idSchema = z.string().min(1).max(200);
+
+/** A part of the path that names something. */
+export const IdParam = (name = 'id'): ParameterDecorator => Param(name, { schema: idSchema });
 
 /** For a body that its handler validates itself, and must see even when it is wrong. */
 export const uncheckedSchema = z.record(z.string(), z.unknown());

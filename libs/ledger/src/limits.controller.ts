@@ -1,6 +1,6 @@
-import { Body, Controller, Get, Param, Put } from '@nestjs/common';
+import { Body, Controller, Get, Put } from '@nestjs/common';
 import { z } from 'zod';
-import { Endpoint, idSchema } from '#libs/http';
+import { Endpoint, IdParam } from '#libs/http';
 import { asMember, CurrentCaller, setFeeCap, type WithAccess } from '#libs/identity';
 import {
   accept,
@@ -68,7 +68,7 @@ export class LimitsController {
   })
   async setKeyFeeCap(
     @CurrentCaller() caller: Caller,
-    @Param('id', { schema: idSchema }) keyId: string,
+    @IdParam() keyId: string,
     @Body({ schema: feeCapSchema }) { dailyFeeCap }: z.infer<typeof feeCapSchema>,
   ): Promise<void> {
     const cap = dailyFeeCap !== null && {

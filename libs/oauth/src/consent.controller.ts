@@ -1,8 +1,8 @@
-import { Body, Controller, Get, Param, Post, Query, Req, Res } from '@nestjs/common';
+import { Body, Controller, Get, Post, Query, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Interaction, InteractionResults } from 'oidc-provider';
 import { z } from 'zod';
-import { Endpoint, idSchema } from '#libs/http';
+import { Endpoint, IdParam } from '#libs/http';
 import {
   ApiKeys,
   CurrentCaller,
@@ -65,7 +65,7 @@ export class ConsentController {
   async describe(
     @Req() request: FastifyRequest,
     @Res({ passthrough: true }) reply: FastifyReply,
-    @Param('id', { schema: idSchema }) id: string,
+    @IdParam() id: string,
   ): Promise<KeyClient> {
     return this.clientOf(await this.openRequest(request, reply, id));
   }
@@ -81,7 +81,7 @@ export class ConsentController {
     @Req() request: FastifyRequest,
     @Res({ passthrough: true }) reply: FastifyReply,
     @CurrentCaller() caller: Caller,
-    @Param('id', { schema: idSchema }) id: string,
+    @IdParam() id: string,
     @Body({ schema: newKeySchema }) body: z.infer<typeof newKeySchema>,
   ): Promise<Answered> {
     const asked = await this.openRequest(request, reply, id);
@@ -103,7 +103,7 @@ export class ConsentController {
   async deny(
     @Req() request: FastifyRequest,
     @Res({ passthrough: true }) reply: FastifyReply,
-    @Param('id', { schema: idSchema }) id: string,
+    @IdParam() id: string,
   ): Promise<Answered> {
     const asked = await this.openRequest(request, reply, id);
     return this.answer(asked, { error: 'access_denied', error_description: 'The member said no.' });

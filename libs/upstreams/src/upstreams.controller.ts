@@ -1,7 +1,7 @@
-import { Body, Controller, Delete, Get, Param, Post, Put, Query } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Post, Put, Query } from '@nestjs/common';
 import { z } from 'zod';
 import { type GateState, TIERS } from '#libs/gate';
-import { Endpoint, idSchema } from '#libs/http';
+import { Endpoint, IdParam } from '#libs/http';
 import { CurrentCaller } from '#libs/identity';
 import {
   Clock,
@@ -41,8 +41,6 @@ const reviewSchema = z.strictObject({
   rules: rulesSchema.optional().describe('Replaces them all. Left out, they stay as they are.'),
   digest: z.string().max(64).optional().describe('Of the definition that you read.'),
 });
-
-const UpstreamId = (): ParameterDecorator => Param('id', { schema: idSchema });
 
 @Controller('v1/upstreams')
 export class UpstreamsController {
@@ -85,10 +83,7 @@ export class UpstreamsController {
 
   @Get(':id')
   @Endpoint({ access: 'view', summary: 'An upstream and its tools', response: upstreamSchema })
-  async show(
-    @CurrentCaller() { tenantId }: Caller,
-    @UpstreamId() id: string,
-  ): Promise<UpstreamView> {
+  async show(@CurrentCaller() { tenantId }: Caller, @IdParam() id: string): Promise<UpstreamView> {
     const state = await this.tenants.read(tenantId);
     return viewOf(
       state,
@@ -103,7 +98,7 @@ export class UpstreamsController {
     summary: 'List its tools again. New and changed ones are held for review',
     response: upstreamSchema,
   })
-  async refresh(@CurrentCaller() caller: Caller, @UpstreamId() id: string): Promise<UpstreamView> {
+  async refresh(@CurrentCaller() caller: Caller, @IdParam() id: string): Promise<UpstreamView> {
     await this.registry.refresh(caller, id);
     return this.show(caller, id);
   }
@@ -116,7 +111,7 @@ export class UpstreamsController {
   })
   async replaceCredentials(
     @CurrentCaller() caller: Caller,
-    @UpstreamId() id: string,
+    @IdParam() id: string,
     @Body({ schema: credentialsSchema }) credentials: z.infer<typeof credentialsSchema>,
   ): Promise<UpstreamView> {
     await this.registry.replaceCredentials(caller, id, credentials);
@@ -131,8 +126,8 @@ export class UpstreamsController {
   })
   async review(
     @CurrentCaller() caller: Caller,
-    @UpstreamId() id: string,
-    @Param('name', { schema: idSchema }) name: string,
+    @IdParam() id: string,
+    @IdParam('name') name: string,
     @Body({ schema: reviewSchema }) review: z.infer<typeof reviewSchema>,
   ): Promise<UpstreamView> {
     await this.tenants.command(caller, (state) =>
@@ -146,7 +141,7 @@ export class UpstreamsController {
     access: 'manage_connections',
     summary: 'Remove an upstream and cancel its waiting approvals',
   })
-  remove(@CurrentCaller() caller: Caller, @UpstreamId() id: string): Promise<void> {
+  remove(@CurrentCaller() caller: Caller, @IdParam() id: string): Promise<void> {
     return this.registry.remove(caller, id);
   }
 }

@@ -1,13 +1,12 @@
 import { ArrowRight } from 'lucide-react';
 import { Fragment, type ReactElement } from 'react';
 import type { Schemas } from '../api/client';
-import { useFormat } from '../i18n/format';
+import { EXACT_TIME, useFormat } from '../i18n/format';
 import { useServerText } from '../server-text';
 import { LinkButton } from '../ui/button';
 import { Timeline } from './timeline';
 import { useWords } from './words';
 
-const EXACT = { dateStyle: 'medium', timeStyle: 'long' } as const;
 const MILLISECONDS = { style: 'unit', unit: 'millisecond' } as const;
 
 export function EntryDetails({ entry }: { readonly entry: Schemas['Activity'] }): ReactElement {
@@ -19,7 +18,7 @@ export function EntryDetails({ entry }: { readonly entry: Schemas['Activity'] })
   // Only the code of a refusal is kept, so it stands in for the English.
   const cause = code && say('', { code });
   const facts = [
-    [words.time, format.dateTime(at, EXACT)],
+    [words.time, format.dateTime(at, EXACT_TIME)],
     [words.key, key?.name],
     [words.tool, tool && <code key="tool">{tool}</code>],
     [words.took, durationMs ? format.number(durationMs, MILLISECONDS) : undefined],

@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import type { ReactElement, ReactNode } from 'react';
 import { Link } from 'wouter';
 import { http, type Schemas } from '../api/client';
-import { useFormat } from '../i18n/format';
+import { EXACT_TIME, useFormat } from '../i18n/format';
 import { Summary } from '../inbox/facts/summary';
 import { useWords as useKeyWords } from '../keys/words';
 import { useWords as useMemberWords } from '../members/words';
@@ -12,7 +12,7 @@ import { TextField } from '../ui/field';
 import { Form } from '../ui/form';
 import { ProblemNotice } from '../ui/notice';
 import { Card } from '../ui/page';
-import { EXACT_TIME, PolicyTerms, Term, Terms } from './terms';
+import { PolicyTerms, Term, Terms } from './terms';
 import { useWords } from './words';
 
 /** Now, as a `datetime-local` field holds it. Sweden writes times in that order. */

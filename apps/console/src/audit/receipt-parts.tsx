@@ -1,11 +1,10 @@
 import type { ReactElement } from 'react';
 import { useStepWords } from '../activity/step-words';
 import type { Schemas } from '../api/client';
-import { useFormat } from '../i18n/format';
+import { EXACT_TIME, useFormat } from '../i18n/format';
 import { BeforeAndAfter, Period } from '../inbox/facts/values';
 import { useFactWords } from '../inbox/facts/words';
 import { useReceiptWords } from './receipt-words';
-import { EXACT_TIME } from './terms';
 import { useWords } from './words';
 
 export type Receipt = Schemas['Receipt'];

@@ -5,8 +5,6 @@ import { useWords as usePolicyWords } from '../policy/words';
 import { useWords } from './words';
 
 /** With the seconds and the zone, since it may be read on paper, and elsewhere. */
-export const EXACT_TIME = { dateStyle: 'medium', timeStyle: 'long' } as const;
-
 export function Terms({ children }: { readonly children: ReactNode }): ReactElement {
   return <dl className="divide-y">{children}</dl>;
 }

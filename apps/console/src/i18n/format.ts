@@ -1,5 +1,8 @@
 import { useLocale } from './language';
 
+/** For `dateTime`: to the second, with the zone. */
+export const EXACT_TIME = { dateStyle: 'medium', timeStyle: 'long' } as const;
+
 interface Money {
   readonly amount: string;
   readonly currency: string;

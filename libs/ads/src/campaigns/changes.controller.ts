@@ -1,7 +1,7 @@
-import { Controller, Get, Param } from '@nestjs/common';
+import { Controller, Get } from '@nestjs/common';
 import { z } from 'zod';
 import { approvalSchema, ExecutedWrites, GateOptions, type GateState, viewOf } from '#libs/gate';
-import { Endpoint, idSchema } from '#libs/http';
+import { Endpoint, IdParam } from '#libs/http';
 import { CurrentCaller, scopeOf } from '#libs/identity';
 import { Clock, orThrow } from '#libs/kernel';
 import { type Caller, Tenants } from '#libs/tenant';
@@ -29,8 +29,8 @@ export class ChangesController {
   })
   async list(
     @CurrentCaller() { tenantId, actor }: Caller,
-    @Param('accountId', { schema: idSchema }) accountId: string,
-    @Param('campaignId', { schema: idSchema }) campaignId: string,
+    @IdParam('accountId') accountId: string,
+    @IdParam('campaignId') campaignId: string,
   ): Promise<z.infer<typeof changesSchema>> {
     const state = await this.tenants.read(tenantId);
     orThrow(accountInScope({ state, scope: scopeOf(state, actor) }, accountId));

@@ -1,6 +1,6 @@
-import { Controller, Get, Param } from '@nestjs/common';
+import { Controller, Get } from '@nestjs/common';
 import { z } from 'zod';
-import { Endpoint, idSchema } from '#libs/http';
+import { Endpoint, IdParam } from '#libs/http';
 import { CurrentCaller, scopeOf, type WithAccess } from '#libs/identity';
 import { dateOf, money, moneySchema, notFound, orThrow } from '#libs/kernel';
 import { type Caller, Tenants } from '#libs/tenant';
@@ -59,8 +59,8 @@ export class RecentController {
   })
   async recent(
     @CurrentCaller() { tenantId, actor }: Caller,
-    @Param('accountId', { schema: idSchema }) accountId: string,
-    @Param('campaignId', { schema: idSchema }) campaignId: string,
+    @IdParam('accountId') accountId: string,
+    @IdParam('campaignId') campaignId: string,
   ): Promise<Recent> {
     const state = await this.tenants.read(tenantId);
     const context = { tenantId, state, keyId: '', scope: scopeOf(state, actor) };

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { Body, Controller, Get, Param, Patch, Query } from '@nestjs/common';
+import { Body, Controller, Get, Patch, Query } from '@nestjs/common';
 import { z } from 'zod';
-import { Endpoint, idSchema } from '#libs/http';
+import { Endpoint, IdParam, idSchema } from '#libs/http';
 import {
   asMember,
   clientFilterField,
@@ -114,7 +114,7 @@ export class AccountsController {
   })
   async changeOne(
     @CurrentCaller() caller: Caller,
-    @Param('id', { schema: idSchema }) id: string,
+    @IdParam() id: string,
     @Body({ schema: changeOneSchema }) change: Change,
   ): Promise<AccountView> {
     const [view] = await this.change(caller, [id], change, () => NO_SUCH_ACCOUNT);

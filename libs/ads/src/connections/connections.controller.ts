@@ -1,6 +1,6 @@
-import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Post, Query } from '@nestjs/common';
 import { z } from 'zod';
-import { Endpoint, idSchema } from '#libs/http';
+import { Endpoint, IdParam } from '#libs/http';
 import { CurrentCaller, reachOf, type WithAccess } from '#libs/identity';
 import {
   type Page,
@@ -176,10 +176,7 @@ export class ConnectionsController {
     access: 'manage_connections',
     summary: "Disconnect, and cancel the accounts' waiting approvals",
   })
-  disconnect(
-    @CurrentCaller() caller: Caller,
-    @Param('id', { schema: idSchema }) id: string,
-  ): Promise<void> {
+  disconnect(@CurrentCaller() caller: Caller, @IdParam() id: string): Promise<void> {
     return this.connections.disconnect(caller, id);
   }
 }

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { Body, Controller, Delete, Get, Param, Patch, Post, Query } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Patch, Post, Query } from '@nestjs/common';
 import { z } from 'zod';
 import type { Rule } from '#libs/event-store';
-import { Endpoint, idSchema } from '#libs/http';
+import { Endpoint, IdParam } from '#libs/http';
 import { CurrentCaller } from '#libs/identity';
 import {
   notFound,
@@ -120,7 +120,7 @@ export class ModelEndpointsController {
   })
   async change(
     @CurrentCaller() caller: Caller,
-    @Param('id', { schema: idSchema }) id: string,
+    @IdParam() id: string,
     @Body({ schema: changeSchema }) { apiKey, ...change }: z.infer<typeof changeSchema>,
   ): Promise<EndpointView> {
     const secretId = apiKey ? await this.keys.keep(caller.tenantId, apiKey) : null;
@@ -131,10 +131,7 @@ export class ModelEndpointsController {
 
   @Delete(':id')
   @Endpoint({ access: 'manage_connections', summary: 'Remove a model endpoint and end its runs' })
-  async remove(
-    @CurrentCaller() caller: Caller,
-    @Param('id', { schema: idSchema }) id: string,
-  ): Promise<void> {
+  async remove(@CurrentCaller() caller: Caller, @IdParam() id: string): Promise<void> {
     const unused = await this.tenants.command(caller, (state) =>
       removeEndpoint(state, caller.actor, id),
     );

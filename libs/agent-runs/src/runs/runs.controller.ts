@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
+import { Body, Controller, Get, Post, Query } from '@nestjs/common';
 import { z } from 'zod';
 import { Database, newestFirst, pageOfRows } from '#libs/database';
 import { BrokenChainError, type Decided, EventStore } from '#libs/event-store';
-import { Endpoint, idSchema } from '#libs/http';
+import { Endpoint, IdParam, idSchema } from '#libs/http';
 import { CurrentCaller, limitOf } from '#libs/identity';
 import {
   amountSchema,
@@ -100,10 +100,7 @@ export class RunsController {
     summary: 'Get a run with its timeline',
     response: runDetailSchema,
   })
-  async show(
-    @CurrentCaller() caller: Caller,
-    @Param('id', { schema: idSchema }) id: string,
-  ): Promise<RunDetail> {
+  async show(@CurrentCaller() caller: Caller, @IdParam() id: string): Promise<RunDetail> {
     const { tenantId } = caller;
     const state = await this.tenants.read(tenantId);
     const run = await this.find(caller, state, id);
@@ -122,10 +119,7 @@ export class RunsController {
     summary: 'Cancel a run, and withdraw its unsent approvals',
     response: runSchema,
   })
-  async cancel(
-    @CurrentCaller() caller: Caller,
-    @Param('id', { schema: idSchema }) id: string,
-  ): Promise<RunView> {
+  async cancel(@CurrentCaller() caller: Caller, @IdParam() id: string): Promise<RunView> {
     const decided = await this.tenants.decide(caller, (state) =>
       cancelRun(state, caller.actor, id),
     );

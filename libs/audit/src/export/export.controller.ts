@@ -1,17 +1,9 @@
 import { Readable } from 'node:stream';
-import {
-  applyDecorators,
-  Controller,
-  Get,
-  Logger,
-  Param,
-  Query,
-  StreamableFile,
-} from '@nestjs/common';
+import { applyDecorators, Controller, Get, Logger, Query, StreamableFile } from '@nestjs/common';
 import { ApiResponse } from '@nestjs/swagger';
 import { z } from 'zod';
 import { Database } from '#libs/database';
-import { Endpoint, idSchema } from '#libs/http';
+import { Endpoint, IdParam } from '#libs/http';
 import { CurrentCaller, lacking, Tokens, type WithAccess } from '#libs/identity';
 import {
   Clock,
@@ -137,7 +129,7 @@ export class ExportController {
   @Get('downloads/:token')
   @SendsExport('public', 'Download an export by its link')
   async download(
-    @Param('token', { schema: idSchema }) token: string,
+    @IdParam('token') token: string,
     @ExportOptions() query: ExportQuery,
   ): Promise<StreamableFile> {
     const link = await this.links.useUp(token, this.clock.nowMs());

@@ -1,9 +1,9 @@
-import { Controller, Get, Param, Query } from '@nestjs/common';
+import { Controller, Get, Query } from '@nestjs/common';
 import { z } from 'zod';
 import { Database } from '#libs/database';
 import { eventOf, NO_STREAM } from '#libs/event-store';
 import { GateOptions, type GateState, Inbox } from '#libs/gate';
-import { Endpoint, idSchema } from '#libs/http';
+import { Endpoint, IdParam } from '#libs/http';
 import { CurrentCaller, Logins, visibleMembers } from '#libs/identity';
 import { Clock, orThrow, Refusal, RefusalError } from '#libs/kernel';
 import { type Caller, streamOf, Tenants } from '#libs/tenant';
@@ -62,10 +62,7 @@ export class HistoryController {
     summary: 'Who allowed a write, under what policy, and what came of it',
     response: receiptSchema,
   })
-  async receipt(
-    @CurrentCaller() caller: Caller,
-    @Param('id', { schema: idSchema }) approvalId: string,
-  ): Promise<Receipt> {
+  async receipt(@CurrentCaller() caller: Caller, @IdParam() approvalId: string): Promise<Receipt> {
     const { tenantId, actor } = caller;
     const state = await this.tenants.read(tenantId);
     orThrow(await this.inbox.find(caller, state, approvalId));

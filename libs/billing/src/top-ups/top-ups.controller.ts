@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
+import { Body, Controller, Get, Post, Query } from '@nestjs/common';
 import { z } from 'zod';
 import { pageOfRows } from '#libs/database';
-import { Endpoint, idSchema } from '#libs/http';
+import { Endpoint, IdParam } from '#libs/http';
 import { CurrentCaller } from '#libs/identity';
 import {
   currencySchema,
@@ -110,10 +110,7 @@ export class TopUpsController {
 
   @Get('top-ups/:id')
   @Endpoint({ access: 'view', summary: 'One top-up', response: topUpSchema })
-  async get(
-    @CurrentCaller() { tenantId }: Caller,
-    @Param('id', { schema: idSchema }) id: string,
-  ): Promise<TopUpView> {
+  async get(@CurrentCaller() { tenantId }: Caller, @IdParam() id: string): Promise<TopUpView> {
     return viewOf(await this.find(tenantId, id));
   }
 
@@ -125,7 +122,7 @@ export class TopUpsController {
   })
   async check(
     @CurrentCaller() { tenantId, cause }: Caller,
-    @Param('id', { schema: idSchema }) topUpId: string,
+    @IdParam() topUpId: string,
   ): Promise<TopUpView> {
     const { session_id: sessionId } = await this.find(tenantId, topUpId);
     await this.settlements.settle({ tenantId, topUpId, sessionId }, cause);

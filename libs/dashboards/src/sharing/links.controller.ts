@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Post, Query } from '@nestjs/common';
 import { z } from 'zod';
 import { Database } from '#libs/database';
-import { Endpoint, idSchema } from '#libs/http';
+import { Endpoint, IdParam } from '#libs/http';
 import { CurrentCaller, Tokens } from '#libs/identity';
 import {
   Clock,
@@ -83,7 +83,7 @@ export class LinksController {
   })
   async create(
     @CurrentCaller() caller: MemberCaller,
-    @Param('id', { schema: idSchema }) dashboardId: string,
+    @IdParam() dashboardId: string,
     @Body({ schema: newLinkSchema }) { version, expiresInDays }: z.infer<typeof newLinkSchema>,
   ): Promise<z.infer<typeof createdLinkSchema>> {
     const createdAtMs = this.clock.nowMs();
@@ -106,7 +106,7 @@ export class LinksController {
   })
   async list(
     @CurrentCaller() { tenantId, actor }: Caller,
-    @Param('id', { schema: idSchema }) dashboardId: string,
+    @IdParam() dashboardId: string,
     @Query({ schema: pageRequestSchema }) page: PageRequest,
   ): Promise<Page<LinkView>> {
     const state = await this.tenants.read(tenantId);
@@ -116,10 +116,7 @@ export class LinksController {
 
   @Delete('dashboard-links/:id')
   @Endpoint({ access: 'decide', admitsLimited: true, summary: 'Revoke a link to a dashboard' })
-  async revoke(
-    @CurrentCaller() caller: Caller,
-    @Param('id', { schema: idSchema }) linkId: string,
-  ): Promise<void> {
+  async revoke(@CurrentCaller() caller: Caller, @IdParam() linkId: string): Promise<void> {
     await this.tenants.command(caller, (state) => revokeLink(state, caller.actor, linkId));
     await this.tokens.discard(linkId);
   }

@@ -1,7 +1,7 @@
-import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
+import { Body, Controller, Get, Post, Query } from '@nestjs/common';
 import { CommandBus } from '@nestjs/cqrs';
 import { z } from 'zod';
-import { Endpoint, idSchema, uncheckedSchema } from '#libs/http';
+import { Endpoint, IdParam, uncheckedSchema } from '#libs/http';
 import { type AgentCaller, CurrentCaller } from '#libs/identity';
 import {
   orThrow,
@@ -49,7 +49,7 @@ export class ToolsController {
   @Endpoint({ access: 'api_key', summary: 'Call a tool with its arguments', response: anyObject })
   async call(
     @CurrentCaller() caller: AgentCaller,
-    @Param('name', { schema: idSchema }) name: string,
+    @IdParam('name') name: string,
     @Body({ schema: uncheckedSchema }) args: unknown,
   ): Promise<object> {
     return orThrow(await this.commands.execute(new CallTool(caller, name, args))).value;

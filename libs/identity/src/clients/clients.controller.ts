@@ -1,6 +1,6 @@
-import { Body, Controller, Delete, Get, Param, Patch } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Patch } from '@nestjs/common';
 import { z } from 'zod';
-import { Endpoint, idSchema } from '#libs/http';
+import { Endpoint, IdParam } from '#libs/http';
 import { type Caller, Tenants } from '#libs/tenant';
 import { CurrentCaller } from '../access/access.guard.js';
 import type { WithAccess } from '../access/access.slice.js';
@@ -48,7 +48,7 @@ export class ClientsController {
   @Endpoint({ access: 'manage_connections', summary: 'Rename a client', response: clientSchema })
   async rename(
     @CurrentCaller() caller: Caller,
-    @Param('id', { schema: idSchema }) id: string,
+    @IdParam() id: string,
     @Body({ schema: renameSchema }) { label }: z.infer<typeof renameSchema>,
   ): Promise<Client> {
     await this.tenants.command(caller, (state) => renameClient(state, caller.actor, { id, label }));
@@ -60,10 +60,7 @@ export class ClientsController {
     access: 'manage_connections',
     summary: 'Delete a client. Its accounts stay, and whoever was limited to it loses them',
   })
-  delete(
-    @CurrentCaller() caller: Caller,
-    @Param('id', { schema: idSchema }) id: string,
-  ): Promise<void> {
+  delete(@CurrentCaller() caller: Caller, @IdParam() id: string): Promise<void> {
     return this.tenants.command(caller, (state) => deleteClient(state, caller.actor, id));
   }
 }

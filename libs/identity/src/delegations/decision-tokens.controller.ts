@@ -1,6 +1,6 @@
-import { Body, Controller, Delete, Get, Param, Post } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Post } from '@nestjs/common';
 import { z } from 'zod';
-import { Endpoint, idSchema } from '#libs/http';
+import { Endpoint, IdParam } from '#libs/http';
 import { toTimestamp } from '#libs/kernel';
 import { type Caller, Tenants } from '#libs/tenant';
 import { CurrentCaller } from '../access/access.guard.js';
@@ -64,10 +64,7 @@ export class DecisionTokensController {
 
   @Delete(':id')
   @Endpoint({ access: 'decide', admitsLimited: true, summary: 'Revoke a decision token' })
-  revoke(
-    @CurrentCaller() caller: Caller,
-    @Param('id', { schema: idSchema }) id: string,
-  ): Promise<void> {
+  revoke(@CurrentCaller() caller: Caller, @IdParam() id: string): Promise<void> {
     return this.tokens.revoke(caller, id);
   }
 }

@@ -1,6 +1,6 @@
-import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Post, Query } from '@nestjs/common';
 import { z } from 'zod';
-import { Endpoint, idSchema } from '#libs/http';
+import { Endpoint, IdParam } from '#libs/http';
 import {
   type Page,
   pageOf,
@@ -99,10 +99,7 @@ export class KeysController {
     admitsLimited: true,
     summary: 'Revoke a key and cancel its waiting approvals',
   })
-  revoke(
-    @CurrentCaller() caller: Caller,
-    @Param('id', { schema: idSchema }) keyId: string,
-  ): Promise<void> {
+  revoke(@CurrentCaller() caller: Caller, @IdParam() keyId: string): Promise<void> {
     return this.apiKeys.revoke(caller, keyId);
   }
 }

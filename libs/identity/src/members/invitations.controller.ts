@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Post, Query } from '@nestjs/common';
 import { z } from 'zod';
 import { Database } from '#libs/database';
-import { Endpoint, idSchema } from '#libs/http';
+import { Endpoint, IdParam } from '#libs/http';
 import {
   Clock,
   DAY_MS,
@@ -109,10 +109,7 @@ export class InvitationsController {
 
   @Delete(':id')
   @Endpoint({ access: 'manage_members', summary: 'Withdraw an invitation' })
-  async revoke(
-    @CurrentCaller() caller: Caller,
-    @Param('id', { schema: idSchema }) id: string,
-  ): Promise<void> {
+  async revoke(@CurrentCaller() caller: Caller, @IdParam() id: string): Promise<void> {
     await this.tenants.command(caller, (state) => revokeInvitation(state, caller.actor, id));
     await this.tokens.discard(id);
   }

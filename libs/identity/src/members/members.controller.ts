@@ -1,7 +1,7 @@
-import { Body, Controller, Delete, Get, Param, Patch, Post, Query } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Patch, Post, Query } from '@nestjs/common';
 import { z } from 'zod';
 import { Database } from '#libs/database';
-import { Endpoint, idSchema } from '#libs/http';
+import { Endpoint, IdParam } from '#libs/http';
 import {
   orThrow,
   type Page,
@@ -87,7 +87,7 @@ export class MembersController {
   @Endpoint({ access: 'manage_members', summary: "Change a member's role or clients" })
   changeRole(
     @CurrentCaller() caller: Caller,
-    @Param('id', { schema: idSchema }) memberId: string,
+    @IdParam() memberId: string,
     @Body({ schema: changeSchema }) change: z.infer<typeof changeSchema>,
   ): Promise<void> {
     return this.tenants.command(caller, (state) =>
@@ -103,7 +103,7 @@ export class MembersController {
   })
   async remove(
     @CurrentCaller() caller: Caller,
-    @Param('id', { schema: idSchema }) memberId: string,
+    @IdParam() memberId: string,
   ): Promise<z.infer<typeof removedSchema>> {
     const { reply, state } = await this.tenants.decide(caller, (before) =>
       removeMember(before, caller.actor, memberId),
@@ -117,10 +117,7 @@ export class MembersController {
 
   @Post(':id/transfer-ownership')
   @Endpoint({ access: 'transfer_ownership', summary: 'Make a member the owner; become an admin' })
-  transferOwnership(
-    @CurrentCaller() caller: Caller,
-    @Param('id', { schema: idSchema }) memberId: string,
-  ): Promise<void> {
+  transferOwnership(@CurrentCaller() caller: Caller, @IdParam() memberId: string): Promise<void> {
     return this.tenants.command(caller, (state) =>
       transferOwnership(state, caller.actor, memberId),
     );

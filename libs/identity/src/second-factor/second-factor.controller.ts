@@ -1,8 +1,8 @@
-import { Body, Controller, Delete, Get, Param, Post, Put, Req } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Post, Put, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { Database } from '#libs/database';
-import { Endpoint, idSchema } from '#libs/http';
+import { Endpoint, IdParam } from '#libs/http';
 import { Refusal, RefusalError } from '#libs/kernel';
 import { Tenants } from '#libs/tenant';
 import { CurrentCaller, type MemberCaller } from '../access/access.guard.js';
@@ -116,7 +116,7 @@ export class SecondFactorController {
   })
   async removeAnothers(
     @CurrentCaller() caller: MemberCaller,
-    @Param('id', { schema: idSchema }) memberId: string,
+    @IdParam() memberId: string,
   ): Promise<void> {
     if (memberId === caller.actor.id) throw new RefusalError(NOT_OWN);
     await removeSecondFactor(this.database, this.tenants, caller, memberId);

@@ -1,9 +1,9 @@
 import { Readable } from 'node:stream';
-import { Controller, Get, Param, Query, StreamableFile } from '@nestjs/common';
+import { Controller, Get, Query, StreamableFile } from '@nestjs/common';
 import { ApiResponse } from '@nestjs/swagger';
 import { stringify } from 'csv-stringify';
 import { z } from 'zod';
-import { Endpoint, idSchema } from '#libs/http';
+import { Endpoint, IdParam } from '#libs/http';
 import { clientFilterField, CurrentCaller, exportLimitOf, type WithAccess } from '#libs/identity';
 import {
   Clock,
@@ -126,7 +126,7 @@ export class UsageController {
   })
   async statement(
     @CurrentCaller() { tenantId, actor }: Caller,
-    @Param('month', { schema: idSchema }) month: string,
+    @IdParam('month') month: string,
     @Query({ schema: statementQuerySchema }) { clientId }: z.infer<typeof statementQuerySchema>,
   ): Promise<StreamableFile> {
     const days = orThrow(

@@ -1,6 +1,6 @@
-import { Body, Controller, Delete, Get, Param, Patch, Post, Query } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Patch, Post, Query } from '@nestjs/common';
 import { z } from 'zod';
-import { Endpoint, idSchema } from '#libs/http';
+import { Endpoint, IdParam } from '#libs/http';
 import { CurrentCaller } from '#libs/identity';
 import {
   orThrow,
@@ -31,8 +31,6 @@ const addedSchema = z.object({
   channel: channelSchema,
   secret: z.string().optional().describe("A webhook's signing secret. Shown only now."),
 });
-
-const ChannelId = (): ParameterDecorator => Param('id', { schema: idSchema });
 
 @Controller('v1/channels')
 export class ChannelsController {
@@ -75,7 +73,7 @@ export class ChannelsController {
   })
   async change(
     @CurrentCaller() caller: Caller,
-    @ChannelId() id: string,
+    @IdParam() id: string,
     @Body({ schema: changeSchema }) change: z.infer<typeof changeSchema>,
   ): Promise<ChannelView> {
     await this.tenants.command(caller, (state) => changeChannel(state, caller.actor, id, change));
@@ -87,7 +85,7 @@ export class ChannelsController {
     access: 'manage_channels',
     summary: 'Remove a channel, with its secrets and chat links',
   })
-  remove(@CurrentCaller() caller: Caller, @ChannelId() id: string): Promise<void> {
+  remove(@CurrentCaller() caller: Caller, @IdParam() id: string): Promise<void> {
     return this.channels.remove(caller, id);
   }
 
@@ -99,7 +97,7 @@ export class ChannelsController {
   })
   test(
     @CurrentCaller() caller: Caller,
-    @ChannelId() id: string,
+    @IdParam() id: string,
   ): Promise<z.infer<typeof testResultSchema>> {
     return this.tests.send(caller, id);
   }
@@ -112,7 +110,7 @@ export class ChannelsController {
   })
   async log(
     @CurrentCaller() { tenantId }: Caller,
-    @ChannelId() id: string,
+    @IdParam() id: string,
     @Query({ schema: pageRequestSchema }) page: PageRequest,
   ): Promise<Page<DeliveryView>> {
     orThrow(findChannel(await this.tenants.read(tenantId), id) ?? NO_CHANNEL);

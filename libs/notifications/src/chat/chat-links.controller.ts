@@ -1,6 +1,6 @@
-import { Controller, Delete, Get, Param, Post } from '@nestjs/common';
+import { Controller, Delete, Get, Post } from '@nestjs/common';
 import { z } from 'zod';
-import { Endpoint, idSchema } from '#libs/http';
+import { Endpoint, IdParam } from '#libs/http';
 import { CurrentCaller, type MemberCaller, visibleDelegations } from '#libs/identity';
 import { orThrow, Refusal, toTimestamp } from '#libs/kernel';
 import { type Caller, Tenants } from '#libs/tenant';
@@ -51,7 +51,7 @@ export class ChatLinksController {
   })
   async code(
     @CurrentCaller() { tenantId, actor }: MemberCaller,
-    @Param('id', { schema: idSchema }) id: string,
+    @IdParam() id: string,
   ): Promise<z.infer<typeof codeSchema>> {
     const seen = channelsSeenBy(await this.tenants.read(tenantId), actor);
     const { kind } = orThrow(seen.find((channel) => channel.id === id) ?? NO_CHANNEL);
@@ -85,10 +85,7 @@ export class ChatLinksController {
 
   @Delete('chat-links/:id')
   @Endpoint({ access: 'decide', admitsLimited: true, summary: 'Unlink a chat account' })
-  unlink(
-    @CurrentCaller() caller: Caller,
-    @Param('id', { schema: idSchema }) id: string,
-  ): Promise<void> {
+  unlink(@CurrentCaller() caller: Caller, @IdParam() id: string): Promise<void> {
     return this.links.unlink(caller, id);
   }
 }

@@ -1,8 +1,8 @@
 import { createHmac } from 'node:crypto';
-import { Controller, Param, Post, Req } from '@nestjs/common';
+import { Controller, Post, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { Endpoint, idSchema } from '#libs/http';
+import { Endpoint, IdParam } from '#libs/http';
 import { Clock, invalidInput, MINUTE_MS, orThrow, RefusalError, SECOND_MS } from '#libs/kernel';
 import type { Destination } from '../channels/adapter.js';
 import { ChannelRows } from '../channels/channel-rows.js';
@@ -52,7 +52,7 @@ export class SlackController {
     response: answerSchema,
   })
   async receive(
-    @Param('id', { schema: idSchema }) id: string,
+    @IdParam() id: string,
     @Req() request: FastifyRequest,
   ): Promise<z.infer<typeof answerSchema>> {
     const from = orThrow((await this.rows.open<SlackSettings>(id, 'slack')) ?? NO_CHANNEL);

@@ -1,7 +1,7 @@
-import { Body, Controller, Param, Post, Req } from '@nestjs/common';
+import { Body, Controller, Post, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { Endpoint, idSchema } from '#libs/http';
+import { Endpoint, IdParam } from '#libs/http';
 import { cleanText, orThrow, RefusalError } from '#libs/kernel';
 import { ChannelRows } from '../channels/channel-rows.js';
 import { NO_CHANNEL } from '../channels/channel.rules.js';
@@ -46,10 +46,7 @@ export class TelegramController {
 
   @Post('webhooks/telegram/:id')
   @Endpoint({ access: 'public', summary: "Telegram's updates, with the channel's secret token" })
-  async receive(
-    @Param('id', { schema: idSchema }) id: string,
-    @Req() request: FastifyRequest,
-  ): Promise<void> {
+  async receive(@IdParam() id: string, @Req() request: FastifyRequest): Promise<void> {
     const from = orThrow((await this.rows.open<TelegramSettings>(id, 'telegram')) ?? NO_CHANNEL);
     const secret = from.settings.webhookSecret;
     const given = request.headers['x-telegram-bot-api-secret-token'];

@@ -1,6 +1,6 @@
-import { Controller, Get, Param, StreamableFile } from '@nestjs/common';
+import { Controller, Get, StreamableFile } from '@nestjs/common';
 import { ApiResponse } from '@nestjs/swagger';
-import { Endpoint, idSchema } from '#libs/http';
+import { Endpoint, IdParam } from '#libs/http';
 import { orThrow } from '#libs/kernel';
 import { ReportFiles, REPORTS_PATH } from './report-files.js';
 
@@ -12,7 +12,7 @@ export class ReportsController {
   @Get(':token')
   @ApiResponse({ status: 200, content: { 'text/csv': { schema: { type: 'string' } } } })
   @Endpoint({ access: 'public', summary: 'Download the CSV of a build_report call', status: 200 })
-  async download(@Param('token', { schema: idSchema }) token: string): Promise<StreamableFile> {
+  async download(@IdParam('token') token: string): Promise<StreamableFile> {
     return new StreamableFile(orThrow(await this.files.open(token)), {
       type: 'text/csv; charset=utf-8',
       disposition: 'attachment; filename="report.csv"',

@@ -1,5 +1,5 @@
-import { Controller, Get, Param } from '@nestjs/common';
-import { Endpoint, idSchema } from '#libs/http';
+import { Controller, Get } from '@nestjs/common';
+import { Endpoint, IdParam } from '#libs/http';
 import { CurrentCaller } from '#libs/identity';
 import { Clock, orThrow } from '#libs/kernel';
 import { type Caller, Tenants } from '#libs/tenant';
@@ -27,7 +27,7 @@ export class CheckController {
   })
   async connection(
     @CurrentCaller() { tenantId }: Caller,
-    @Param('id', { schema: idSchema }) id: string,
+    @IdParam() id: string,
   ): Promise<CheckReport> {
     const tenant = await this.tenants.read(tenantId);
     const connection = orThrow(findConnection(tenant, id) ?? NO_SUCH_CONNECTION);
@@ -48,7 +48,7 @@ export class CheckController {
   })
   async account(
     @CurrentCaller() { tenantId }: Caller,
-    @Param('id', { schema: idSchema }) id: string,
+    @IdParam() id: string,
   ): Promise<CheckReport> {
     const account = orThrow(findAccount(await this.tenants.read(tenantId), id) ?? NO_SUCH_ACCOUNT);
     const nowMs = this.clock.nowMs();
