@@ -185,7 +185,9 @@ it("bills a client for its own calls, and leaves a call for several on the agenc
 
   await owner.ok('PATCH', `/v1/accounts/${acme.accountId}`, { client: 'Bolt' });
   expect(await csvAt(owner, `${path}?clientId=${acme.id}`)).toEqual(statement);
-  const refusals = [bolt.id, 'none'].map((id) => limited.send('GET', `${path}?clientId=${id}`));
+  const refusals = [bolt.id, 'Bolt', 'none'].map((id) =>
+    limited.send('GET', `${path}?clientId=${id}`),
+  );
   for (const { body } of await Promise.all(refusals)) expect(body.code).toBe('client_not_found');
 });
 
@@ -209,6 +211,9 @@ it("exports a client's calls and approvals, and no other event", async () => {
     { type: 'CallAccepted', tool: 'manage_campaign' },
   ]);
   expect(filtered.slice(3, -1)).toEqual(rows.slice(0, -1));
+  expect((await csvAt(owner, '/v1/audit/export?format=csv&clientId=ACME')).slice(0, -1)).toEqual(
+    filtered.slice(0, -1),
+  );
   const { path } = await limited.ok('GET', '/v1/audit/export-link');
   const signed = await new Http(world.url).ok('GET', path);
   expect(signed).toContain(ours.id);

@@ -2,12 +2,15 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text as textOf } from 'node:stream/consumers';
 import { beforeAll, describe, expect, it } from '@jest/globals';
+import { accept } from '#libs/kernel';
+import { Tenants } from '#libs/tenant';
 import { operationsOf } from '../api/wrong-input.js';
 import { openLive } from '../cluster/live-stream.js';
 import { order } from '../runs/runner.js';
 import { Http } from '../support/clients.js';
 import { Dials, newDial, pausePoint } from '../support/dials.js';
 import { eventually } from '../support/eventually.js';
+import { callMcp } from '../support/mcp.js';
 import { useUpstreams } from '../support/upstream.js';
 import { useWorld } from '../support/world.js';
 import {
@@ -40,10 +43,17 @@ describe('a member, a decision token and a key of one client', () => {
     const runs = await withRuns(world, agency);
     [ours, theirs] = await Promise.all([a, b].map((each) => furnish(world, agency, each, runs)));
     across = await furnishAcross(agency, runs);
-    await owner.ok('PUT', '/v1/watch', { enabled: true, clientIds: [a.id, b.id] });
+    await owner.ok('PUT', '/v1/watch', { enabled: true, clientIds: [b.id] });
     await eventually(async () =>
       expect((await owner.ok('GET', '/v1/watch')).isChecking).toBe(false),
     );
+    // Whether a check finds anything depends on the hour, so each client is given a finding.
+    const findings = [a, b].map(({ account: { id: accountId, name: accountName } }) => ({
+      type: 'WatchFound',
+      data: { kind: 'low_funds', accountId, accountName, date: '2027-01-01', facts: [] },
+    }));
+    const system = { tenantId: agency.tenantId, actor: { type: 'system' }, cause: 'test' };
+    await world.nodes[0].app.get(Tenants).command(system, () => accept(...findings));
 
     const unlabelled = accounts[2];
     foreignIds = [...Object.values<string>(theirs.ids), ...across.ids, unlabelled.id, b.label];
@@ -166,6 +176,9 @@ describe('a member, a decision token and a key of one client', () => {
     expect((await idsIn(member, '/v1/members')).toSorted()).toEqual(
       [member, agency.owner].map(({ session }) => session.memberId).toSorted(),
     );
+    expect((await member.ok('GET', '/v1/watch')).findings).toMatchObject([
+      { account: { id: agency.a.account.id } },
+    ]);
     const { items } = await member.ok('GET', '/v1/activity');
     expect(items.map(({ status }) => status)).toEqual(
       expect.arrayContaining(['completed', 'failed', 'proposed', 'approved', 'rejected']),
@@ -231,6 +244,9 @@ describe('a member, a decision token and a key of one client', () => {
       const { status, text } = await send(caller, operation, own(operation));
       expect([operation.name, tracesIn(text)]).toEqual([operation.name, []]);
       if (status === 400 || status >= 500) throw new Error(`${operation.name}: ${text}`);
+      if (!tools.includes(operation)) continue;
+      const overMcp = await callMcp(agency.a.key, operation.name, own(operation).body);
+      expect([operation.name, tracesIn(overMcp.content[0].text)]).toEqual([operation.name, []]);
     }
   }, 60_000);
 });

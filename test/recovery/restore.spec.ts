@@ -218,6 +218,22 @@ describe('a backup', () => {
     expect(left.filter((name) => !STORE_TABLES.includes(name))).toEqual(['migrations']);
   });
 
+  test("keeps every fee when the clients' part of the usage is undone", async () => {
+    const url = await createMigratedDatabase();
+    const ClientFees = migrations.find(({ name }) => name.startsWith('ClientFees'))!;
+    const rows = await Connection.use(url, async (sql) => {
+      await sql.query(`INSERT INTO usage_days VALUES
+        ('t', 1, 'k', 'a', 1, 10, 1, ''), ('t', 1, 'k', 'a', 2, 20, 2, 'x'),
+        ('t', 1, 'k', 'b', 4, 40, 4, 'x'), ('t', 1, 'k', 'b', 8, 80, 8, 'y')`);
+      await new ClientFees().down(sql as QueryRunner);
+      return sql.query('SELECT * FROM usage_days ORDER BY tool');
+    });
+    expect(rows.map((row) => Object.values(row).slice(3).join())).toEqual([
+      'a,3,30,3',
+      'b,12,120,12',
+    ]);
+  });
+
   test('is not restored without its keys, and a rotation waits for every server', async () => {
     const fresh = 'f'.repeat(64);
     await undoLater();

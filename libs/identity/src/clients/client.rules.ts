@@ -2,7 +2,7 @@ import { accept, type Actor, type Decision, notFound, Refusal, refuse } from '#l
 import type { WithAccess } from '../access/access.slice.js';
 import { asMember } from '../access/authority.rules.js';
 import type { Client, ClientEvent } from './clients.slice.js';
-import { type ClientLimit, clientsWithin, filteredLimitOf, limitOf } from './reach.rules.js';
+import { type ClientLimit, clientsWithin, limitOf } from './reach.rules.js';
 
 type Outcome = Decision<ClientEvent>;
 
@@ -35,15 +35,17 @@ export function unknownClient(
   return new Refusal(404, 'client_not_found', `clientIds: "${missing}" is not a client.`);
 }
 
-/** As `filteredLimitOf`, for a file: an empty one under a mistyped id would pass for a true one. */
-export const exportLimitOf = (
+/** As `filteredLimitOf`, for a file: an empty one under a mistyped name would pass for a true one. */
+export function exportLimitOf(
   state: WithAccess,
   actor: Actor,
-  clientId?: string,
-): ClientLimit | Refusal =>
-  clientId !== undefined && unknownClient(state, [clientId], limitOf(state, actor))
-    ? notFound('client')
-    : filteredLimitOf(state, actor, clientId);
+  name?: string,
+): ClientLimit | Refusal {
+  const limit = limitOf(state, actor);
+  if (name === undefined) return limit;
+  const client = findClient(state, name, limit);
+  return client ? [client.id] : notFound('client');
+}
 
 /** Gives the accounts to the client of that label, which is made on first use. Null frees them. */
 export function assignAccounts(

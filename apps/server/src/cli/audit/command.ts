@@ -16,7 +16,7 @@ export function auditCommand(): Command {
     .option('--to <time>', `${TIME}; inclusive`)
     .option('--actor <who>', 'a member\'s or key\'s id, an e-mail address, "system" or "operator"')
     .option('--tool <name>', "only this tool's calls and approvals")
-    .option('--client <id>', "only this client's calls and approvals")
+    .option('--client <name>', "only this client's calls and approvals, by label or id")
     .option('--approval <id>', "only this approval's events")
     .action(async (options: ExportOptions) => (await import('./export.js')).exportLog(options));
 
