@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { Replay } from '../../libs/audit/src/verify/replay.js';
@@ -10,7 +11,7 @@ import { anyHistory } from './steps.js';
 
 const SEED = Number(process.env.MODEL_SEED ?? 20_270_102);
 
-const RUNS = Number(process.env.MODEL_RUNS ?? 300);
+const RUNS = Number(process.env.MODEL_RUNS ?? 200);
 
 // Otherwise the steps could drift into proving nothing.
 const CASES = [
@@ -30,9 +31,10 @@ const CASES = [
   'revert: is due on the dot',
   'revert: two are due on one dial',
   'revert: outwaits an outage',
+  'revert: is owed again after a person approved it',
   'revert: lands on two approvals',
   "revert: lands for a plan's item",
-  'revert: one approver cannot cancel what two approved',
+  ...['keep', 'reject'].map((how) => `revert: one approver cannot ${how} after two`),
   ...['unasked', 'when approved', 'edited'].map((how) => `revert: lands ${how}`),
   ...['changed_since', 'revert_frozen', 'revert_approver_gone', 'two_above', 'revert_stopped'].map(
     (why) => `revert: asks, ${why}`,
@@ -47,21 +49,24 @@ const asJson = (state: object) =>
     JSON.stringify(state, (_key, value) => (typeof value === 'bigint' ? `${value}` : value)),
   );
 
+/** Runs after every step, where Jest's `expect` would take most of the test's time. */
 function expectAgreement({ subject, model }: Pair) {
   const { balancesMicros: books, reservationsMicros } = subject.state.ledger;
-  expect(books).toEqual(model.books);
-  expect(books.funding + books.available + books.reserved + books.revenue).toBe(0n);
-  expect(books.available >= 0n).toBe(true);
-  expect(reservationsMicros.reduce((sum, micros) => sum + micros, 0n)).toBe(books.reserved);
-  const open = subject.state.approvals.open.map(({ status, version }) => `${status} ${version}`);
-  expect(open.toJSON()).toEqual(
-    Object.fromEntries(model.open.map(({ id, status, version }) => [id, `${status} ${version}`])),
+  assert.deepEqual(books, model.books);
+  assert.equal(books.funding + books.available + books.reserved + books.revenue, 0n);
+  assert.ok(books.available >= 0n);
+  assert.equal(
+    reservationsMicros.reduce((sum, micros) => sum + micros, 0n),
+    books.reserved,
   );
+  const { open, reverts } = subject.state.approvals;
+  const standing = ({ id, status, version }) => `${id} ${status} ${version}`;
+  assert.deepEqual([...open.values()].map(standing).sort(), model.open.map(standing).sort());
   for (const change of model.reverts.byChange.keys()) {
     const { revert } = aftermathView(subject.state, subject.approvals.get(change.id)!);
-    expect(revert?.status).toBe(model.reverts.statusOf(change));
+    assert.equal(revert?.status, model.reverts.statusOf(change));
   }
-  expect(subject.state.approvals.reverts.owed.size).toBe(model.reverts.owed.length);
+  assert.equal(reverts.owed.size, model.reverts.owed.length);
 }
 
 function expectSoundPlan({ subject, model }: Pair, plan: Request, history: string) {

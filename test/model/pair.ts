@@ -124,7 +124,8 @@ export class Pair {
     member: string,
   ) {
     const { policy, plans, reverts, values } = this.model;
-    const request = this.pick(n, 'pending', ({ items }) => !(items && verb === 'edit'));
+    const isKind = ({ items }: Request) => !(items && verb === 'edit');
+    const request = this.pick(n, 'pending', isKind) ?? this.pick(n, 'executing', isKind);
     if (!request) return;
     const live = verb === 'edit' && this.preview(request.dial, amount, request.untilMs);
     if (live instanceof Refusal) return;
@@ -147,7 +148,7 @@ export class Pair {
       isOpenTo &&
       !isOutdated &&
       !isEmptyEdit &&
-      (!keeps || reverts.mayKeep(keeps.change, member)) &&
+      (!keeps || reverts.mayKeep(keeps.change, member, 'reject')) &&
       (verb !== 'approve' || policy.approve(request, member));
     expect(codeOf(reply) === 'ok').toBe(succeeds);
     if (!succeeds) return;

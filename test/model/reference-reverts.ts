@@ -94,9 +94,9 @@ export class ReferenceReverts {
   }
 
   /** What two people approved for a time, only an admin can make last. */
-  mayKeep(change: Request, member: string) {
+  mayKeep(change: Request, member: string, how: 'keep' | 'reject') {
     const mayKeep = change.by !== 'two' || member === 'owner';
-    if (!mayKeep) this.world.reached.add('revert: one approver cannot cancel what two approved');
+    if (!mayKeep) this.world.reached.add(`revert: one approver cannot ${how} after two`);
     return mayKeep;
   }
 
@@ -105,7 +105,7 @@ export class ReferenceReverts {
     if (this.world.policy.demoted.has(member)) return false;
     if (!isOwed(this.byChange.get(change))) return this.statusOf(change) === 'kept';
     const revert = this.openRevertOf(change);
-    if (revert?.status === 'unknown' || !this.mayKeep(change, member)) return false;
+    if (revert?.status === 'unknown' || !this.mayKeep(change, member, 'keep')) return false;
     this.finish(change, 'kept');
     if (revert) this.world.end(revert, 'cancelled');
     return true;
@@ -141,7 +141,9 @@ export class ReferenceReverts {
     if (status === 'succeeded' && isOwed(revert)) reached.add(`${as}: lands edited`);
     if (as === 'undo' || !revert || !isOwed(revert)) return;
     if (status === 'rejected') this.finish(change, 'kept');
-    else if (!isAutomatic || status === 'failed') this.finish(change, 'failed');
-    else Object.assign(revert, { status: 'scheduled', dueAtMs: this.world.nowMs });
+    else if (['stale', 'cancelled'].includes(status) || (isAutomatic && status === 'expired')) {
+      if (!isAutomatic) reached.add('revert: is owed again after a person approved it');
+      Object.assign(revert, { status: 'scheduled', dueAtMs: this.world.nowMs });
+    } else this.finish(change, 'failed');
   }
 }

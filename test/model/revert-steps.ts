@@ -73,7 +73,7 @@ export const revertSteps = {
     const { model, subject } = pair;
     const isOwed = (request: Request) => model.reverts.owed.includes(request);
     const made =
-      (n % 3 > 0 && pair.pick(n, 'succeeded', isOwed)) ||
+      (n % 3 !== 0 && pair.pick(n, 'succeeded', isOwed)) ||
       pair.pick(n, 'succeeded', ({ items }) => !items);
     const change = made && subject.approvals.get(made.id);
     if (!change) return;

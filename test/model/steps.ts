@@ -85,16 +85,23 @@ const hazard = maybe(
     [1, step('restart')],
   ]),
 );
-const objection = maybe(decideNewest(fc.constantFrom('edit', 'reject')));
+const objection = maybe(
+  fc.oneof(decideNewest(fc.constantFrom('edit', 'reject')), step('keep', newest, member)),
+);
 const story = (...steps: fc.Arbitrary<Step | undefined>[]) =>
   fc.tuple(step('freeze', is(false)), step('credit', is(60)), ...steps);
-const temporary = [step('propose', is(0), dial, amount, forMs), ...carryOut];
+const temporary = [maybe(policy), step('propose', is(0), dial, amount, forMs), ...carryOut];
+
+const askTwo = step('policy', is(false), is(false), is(5));
 
 const anyStory = oneOf([
-  [3, story(proposePlan, approve, maybe(drop(newest), 2), approve, executeItem, hazard)],
+  [3, story(proposePlan, approve, maybe(drop(newest), 2), approve, executeItem, hazard, objection)],
   [3, story(proposePlan, maybe(drop(newest), 2), ...carryOut, executeItem, revert, executeItem)],
+  [1, story(proposePlan, step('freeze', is(true)), ...carryOut, objection)],
   [6, story(...temporary, hazard, revert, hazard, maybe(revert), objection, ...carryOut)],
-  [2, story(...temporary, step('undo', n, member), objection, maybe(revert), ...carryOut)],
+  [3, story(...temporary, step('undo', newest, member), objection, maybe(revert, 2), ...carryOut)],
+  [1, story(...temporary, changeOutside, revert, approve, hazard, ...carryOut, revert)],
+  [2, story(askTwo, ...temporary, step('freeze', is(true)), revert, objection, objection)],
 ]);
 
 export const anyHistory = fc

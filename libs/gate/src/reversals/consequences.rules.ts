@@ -38,7 +38,8 @@ function afterRevert(revert: Approval, approvalId: string, atMs: number): Revers
   if (status === 'rejected') return { type: 'RevertEnded', data: { approvalId, outcome: 'kept' } };
   const { code, message } = landedEdited(revert) ? EDITED : (result as ApprovalResult);
   // Something came between its grant and its sending. It is previewed again, for a person.
-  return isAutomatic(revert) && status !== 'failed'
+  const wasStopped = status === 'stale' || status === 'cancelled';
+  return wasStopped || (isAutomatic(revert) && status !== 'failed')
     ? {
         type: 'RevertPostponed',
         data: { approvalId, code, message, retryAtMs: atMs, isLate: false },
