@@ -218,7 +218,12 @@ test('a node that lets go of a stream leaves nothing to replay, and nothing of a
 
 test("a snapshot's large maps are parsed at their first use, and come back whole", () => {
   const large = (value: unknown) => Map(times(40, () => [`line\n${randomUUID()}`, value]));
-  const state = { a: large({ b: large(1n) }), inList: [large(null)], small: Map({ c: [2n] }) };
+  const state = {
+    a: large({ b: large(1n) }),
+    inList: [large(null)],
+    list: times(40, () => 3n),
+    small: Map({ c: [2n, 'Чай 😀'] }),
+  };
   const text = stateToText(state);
   expect(stateFromText(text)).toEqual(state);
   const cutShort = stateFromText<typeof state>(text.slice(0, text.indexOf('\n')));

@@ -1,4 +1,5 @@
-import { beforeAll, describe, expect, it } from '@jest/globals';
+import { beforeAll, describe, expect, it, jest } from '@jest/globals';
+import { Database } from '#libs/database';
 import { DAY_MS } from '#libs/kernel';
 import { previewView } from '../../libs/gate/src/approvals/preview.view.js';
 import { realKeys } from '../ads/connections/tapped-world.js';
@@ -294,4 +295,36 @@ it('shows every call and decision, and finds them by words in any case', async (
   expect(await found({ from: items[3].at, to: items[1].at })).toEqual(['refused', 'proposed']);
   const { nextCursor: cursor } = await list({ limit: 3 });
   expect(await list({ cursor })).toEqual({ items: items.slice(3), nextCursor: null });
+});
+
+it('finds a quiet account, and what ended lately, without reading a long history', async () => {
+  const { owner, agent, tenantId, ids, raise } = await newTenant();
+  const first = await raise('61');
+  await owner.decide('approve', first);
+  await owner.reaches(first, 'succeeded');
+  await agent.result('list_changes');
+  // They are newer, in another account, and ended before the milestone that follows.
+  await world.sql.query(
+    `INSERT INTO approvals (tenant_id, id, revision, key_id, lane, lanes, status, ended_revision, ended_at_ms, approval)
+     SELECT $1, n, n, 'key', 'busy', '{busy}', 'succeeded', n, 1, '{}' FROM generate_series(1000, 21000) AS n`,
+    [tenantId],
+  );
+  await world.sql.query("INSERT INTO milestones VALUES ($1, 10, '', 21000, '', 1, '')", [
+    `tenant-${tenantId}`,
+  ]);
+  await world.sql.query('ANALYZE approvals');
+
+  const query = jest.spyOn(world.nodes[0].app.get(Database), 'query');
+  await owner.ok('GET', `/v1/accounts/${ids.accountId}/campaigns/${ids.campaignId}/changes`);
+  await agent.result('list_changes', { accountIds: [ids.accountId] });
+  await owner.ok('GET', '/v1/approvals?since=2020-01-01T00:00:00Z');
+  const lists = query.mock.calls.filter(([text]) => /FROM approvals.*ORDER BY/s.test(text));
+  query.mockRestore();
+  expect(lists).toHaveLength(3);
+  for (const [text, values] of lists) {
+    const [row] = await world.sql.query(`EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON) ${text}`, values);
+    const [{ Plan }] = row['QUERY PLAN'];
+    // The table has about 300.
+    expect(Plan['Shared Hit Blocks'] + Plan['Shared Read Blocks']).toBeLessThan(40);
+  }
 });

@@ -11,8 +11,10 @@ import type { Snapshots } from './snapshots.js';
 const WORTH_A_SNAPSHOT = {
   busy: { events: 5_000, bytesPerEvent: 20 },
   eachMinute: { events: 500, bytesPerEvent: 1_000 },
-  leaving: { events: 50, bytesPerEvent: Infinity },
+  leaving: { events: 1, bytesPerEvent: Infinity },
 };
+// A shorter stream is replayed as fast as its snapshot would load.
+const MIN_EVENTS_FOR_A_SNAPSHOT = 50;
 const MILESTONE_BYTES_PER_EVENT = 150;
 
 export type Occasion = keyof typeof WORTH_A_SNAPSHOT;
@@ -40,6 +42,7 @@ export class StateSaver<State> {
   }
 
   isSnapshotDue({ revision }: Link, occasion: Occasion): boolean {
+    if (revision < MIN_EVENTS_FOR_A_SNAPSHOT) return false;
     const { events, bytesPerEvent } = WORTH_A_SNAPSHOT[occasion];
     return revision - this.snapshotRevision >= events + this.snapshotBytes / bytesPerEvent;
   }

@@ -5,25 +5,31 @@ const BIGINT_TAG = '\0bigint';
 const MAP_TAG = '\0map';
 const LINE_TAG = '\0line';
 
-// Most requests touch no large map, so each has a line of its own that is parsed at its first use.
+// Most requests touch no large map or list, so each has a line of its own that is parsed at its first use.
 const MIN_ENTRIES_FOR_A_LINE = 32;
 
 /** The number is that of the text's form. */
 export const storedVersionOf = (aggregateVersion: string): string => `2:${aggregateVersion}`;
+
+const escaped = (character: string): string =>
+  `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
 export function stateToText(state: unknown): string {
   const lines = [''];
   function tag(this: Record<string, unknown>, key: string, value: unknown): unknown {
     const original = this[key];
     if (typeof original === 'bigint') return [BIGINT_TAG, String(original)];
-    if (!Map.isMap(original)) return value;
-    if (original.size < MIN_ENTRIES_FOR_A_LINE || key === '' || Array.isArray(this)) {
-      return [MAP_TAG, [...original]];
-    }
-    return [LINE_TAG, lines.push(JSON.stringify([MAP_TAG, [...original]], tag)) - 1];
+    const isMap = Map.isMap(original);
+    if (!isMap && !Array.isArray(original)) return value;
+    const tagged = isMap ? [MAP_TAG, [...original]] : original;
+    const isLarge = (isMap ? original.size : original.length) >= MIN_ENTRIES_FOR_A_LINE;
+    // Only a named field can be made lazy.
+    if (!isLarge || key === '' || Array.isArray(this)) return tagged;
+    return [LINE_TAG, lines.push(JSON.stringify(tagged, tag)) - 1];
   }
   lines[0] = JSON.stringify(state, tag);
-  return lines.join('\n');
+  // One letter beyond ASCII would make decoding all of it several times slower.
+  return lines.join('\n').replace(/[\u0080-\uffff]/g, escaped);
 }
 
 function defineLazily(holder: object, key: string, make: () => unknown): void {

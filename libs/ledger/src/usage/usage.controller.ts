@@ -1,4 +1,5 @@
 import { Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
 import { Controller, Get, Query, StreamableFile } from '@nestjs/common';
 import { ApiResponse } from '@nestjs/swagger';
 import { stringify } from 'csv-stringify';
@@ -140,7 +141,8 @@ export class UsageController {
       : statementRows(await this.usage.statementFacts(tenantId, days), ...setting);
     const columns = limit ? CLIENT_STATEMENT_COLUMNS : STATEMENT_COLUMNS;
     const csv = stringify({ ...CSV_OPTIONS, header: true, columns });
-    return new StreamableFile(Readable.from(rows).pipe(csv), {
+    // In one piece, since a write to the socket for each row costs more than making the row.
+    return new StreamableFile(await buffer(Readable.from(rows).pipe(csv)), {
       type: 'text/csv; charset=utf-8',
       disposition: `attachment; filename="statement-${month}.csv"`,
     });
