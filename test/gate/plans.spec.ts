@@ -1,5 +1,6 @@
 import { Readable } from 'node:stream';
 import { beforeAll, describe, expect, test } from '@jest/globals';
+import { Ajv2020 } from 'ajv/dist/2020.js';
 import { verifyExport } from '#libs/audit';
 import { DAY_MS, MINUTE_MS } from '#libs/kernel';
 import { Tenants } from '#libs/tenant';
@@ -321,6 +322,36 @@ describe('on ad accounts', () => {
     expect(changes.map(({ approvalId }) => approvalId).reverse()).toEqual(
       done.items.map(({ approvalId }) => approvalId),
     );
+  });
+
+  test('a plan that stops part of the way gives the net effect of what landed', async () => {
+    const { owner, agent, budget } = await campaigns();
+    const [cut, rise] = [budget('Search: Matcha', 100), budget('Search: Brand', 60)];
+    const plan = await agent.result('propose_plan', { items: [cut, rise], reason });
+    expect(plan.landedNet).toBeUndefined();
+    const { campaignId } = rise.args;
+    await world.control('POST', 'edits', { platform: 'google_ads', campaignId, budgetAmount: 31 });
+    await owner.decide('approve', plan);
+    expect(await owner.reaches(plan, 'succeeded')).toMatchObject({
+      preview: { net: [{ perDay: { amount: '10.00' } }] },
+      landedNet: [{ perDay: { amount: '-20.00' }, rises: { amount: '0.00' } }],
+    });
+  });
+
+  test.each([
+    ['an object', (args) => args],
+    ['JSON text', JSON.stringify],
+  ])("an item's arguments as %s pass the listed schema, and the server", async (_, asSent) => {
+    const { agent, budget } = await campaigns();
+    const { items: tools } = await agent.ok('GET', '/v1/tools');
+    const { inputSchema } = tools.find(({ name }) => name === 'propose_plan');
+    const { tool, args } = budget('Search: Brand', 45);
+    const sent = { items: [{ tool, args: asSent(args) }], reason };
+    const check = new Ajv2020().compile(inputSchema);
+    expect([check(sent), check({ ...sent, items: [{ tool, args: 7 }] })]).toEqual([true, false]);
+    expect((await agent.result('propose_plan', sent)).items).toMatchObject([
+      { summary: expect.stringContaining('to 45.00 USD') },
+    ]);
   });
 
   test('two approvers are needed once the total in any one currency passes its limit', async () => {

@@ -50,6 +50,10 @@ describe('the list of tools', () => {
 
   function faultsOf(schema, path: string): string[] {
     const { type, items, properties = {} } = schema;
+    // Another tool's arguments cannot be listed. Below the root, a choice between types is safe.
+    if (path === 'propose_plan.items[].args') {
+      return Object.keys(schema).join() === 'anyOf' ? [] : [`${path} must be only a choice`];
+    }
     return [
       ...UNPORTABLE.filter((word) => word in schema).map((word) => `${path} has ${word}`),
       ...(typeof type === 'string' ? [] : [`${path} needs one type`]),

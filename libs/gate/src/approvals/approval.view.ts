@@ -2,9 +2,10 @@ import { z } from 'zod';
 import { codeOf, sentenceCodeSchema, toTimestamp } from '#libs/kernel';
 import { say } from '../gate.sentences.js';
 import type { GateState } from '../gate.state.js';
+import { netSchema } from '../plans/net.rules.js';
 import { inHand } from '../plans/plan-ending.rules.js';
 import { isPlan, itemsOf } from '../plans/plan.rules.js';
-import { itemViews, itemViewSchema } from '../plans/plan.view.js';
+import { itemViews, itemViewSchema, landedNet } from '../plans/plan.view.js';
 import { hasTwoApprovers } from '../policy/two-approvers.rules.js';
 import { deadlineMsOf } from '../reversals/aftermath.rules.js';
 import { aftermathMeanings, aftermathSchema, aftermathView } from '../reversals/aftermath.view.js';
@@ -29,6 +30,10 @@ export const approvalSchema = z
       .array(itemViewSchema)
       .optional()
       .describe("A plan's, in running order, and then those dropped."),
+    landedNet: z
+      .array(netSchema)
+      .optional()
+      .describe('If a plan stopped part of the way, the net effect of the items that ran whole.'),
     url: z.string(),
     key: z
       .object({ id: z.string(), name: z.string() })
@@ -159,6 +164,7 @@ export function viewOf(
     reason: approval.reason,
     preview: currentPreview(state, approval, nowMs),
     items: isPlan(approval) ? itemViews(approval, isHeld, nowMs) : undefined,
+    landedNet: landedNet(approval),
     url: `${publicUrl}/app/approvals/${id}`,
     key: approval.keyId === null ? null : { id: approval.keyId, name: approval.keyName },
     callId: approval.callId,

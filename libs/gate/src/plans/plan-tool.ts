@@ -54,12 +54,15 @@ const inputWith = (args: z.ZodType): z.ZodType =>
       .max(MAX_ITEMS, `a plan holds up to ${MAX_ITEMS}. Split them into several plans`),
     ...WRITE_FIELDS,
   });
-// Some clients refuse a whole list of tools for one object with open properties. So `args` is
-// listed as JSON text, and taken either as that or as an object.
+// Models send either form, and some clients check a call against the listing first. Some providers
+// refuse an object with no listed property, or a description beside `anyOf`.
 const LISTED = inputWith(
-  z
-    .string()
-    .describe('A JSON object: its arguments, as if it were called alone, without `reason`.'),
+  z.union([
+    z
+      .looseObject({ reason: z.string().optional() })
+      .describe("The tool's arguments, as if it were called alone. It needs no `reason`."),
+    z.string().describe('The same object as JSON text.'),
+  ]),
 );
 const TAKEN = inputWith(
   z.looseObject({}, { error: "must be a JSON object of the tool's arguments" }),

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { ENDINGS } from '../approvals/approval.events.js';
 import type { Approval } from '../approvals/approval.rules.js';
 import { previewView, previewViewSchema } from '../approvals/preview.view.js';
+import { type Net, netOf } from './net.rules.js';
 import { isPlan, itemIdOf, itemsOf, type PlanItem, progressOf } from './plan.rules.js';
 
 const ITEM_STATUSES = [
@@ -61,6 +62,19 @@ export function itemViews(plan: Approval, isHeld: boolean, nowMs: number): ItemV
     ...itemsOf(plan).map((item) => itemView(item, standingOf(plan, item.number, isHeld), atMs)),
     ...progressOf(plan).dropped.map((item) => itemView(item, { status: 'dropped' }, atMs)),
   ];
+}
+
+/** The net effect of the items that ran whole, if the plan stopped part of the way. */
+export function landedNet(plan: Approval): Net[] | undefined {
+  const { result } = plan;
+  if (!isPlan(plan) || result?.code !== 'partly_applied') return undefined;
+  const isWhole = ({ number }: PlanItem): boolean => {
+    const standing = standingOf(plan, number, false);
+    return standing.status === 'succeeded' && standing.result?.code !== 'partly_applied';
+  };
+  const worstCaseOf = ({ proposal }: PlanItem): Net['worstCase'] =>
+    previewView(proposal, result.atMs).worstCase;
+  return netOf(itemsOf(plan).filter(isWhole), worstCaseOf);
 }
 
 /** The items that an edit would leave, if it is a plan's. */

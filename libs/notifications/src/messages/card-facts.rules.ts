@@ -104,9 +104,9 @@ const factsOfOne = (write: Write, voice: Voice): Line[] => [
 /** The net effect comes first, since a long plan is cut short. */
 function factsOfPlan(plan: ApprovalView, voice: Voice): Line[] {
   const { words, money } = voice;
-  const { items = [], preview, status } = plan;
+  const { items = [], landedNet, preview, status } = plan;
   const isPending = status === 'pending';
-  const net = (preview.net ?? []).flatMap(({ perDay, cuts, rises, ...stake }) => [
+  const net = (landedNet ?? preview.net ?? []).flatMap(({ perDay, cuts, rises, ...stake }) => [
     [
       words.net(
         `${Number(perDay.amount) > 0 ? '+' : ''}${money(perDay)}`,
@@ -126,7 +126,14 @@ function factsOfPlan(plan: ApprovalView, voice: Voice): Line[] {
     if (item.status === 'dropped') return [title];
     return [title, ...effectOf(item, voice), ...(isPending ? sideEffectsOf(item, voice) : [])];
   });
-  return [...net, ...warningsOf(plan, voice), ...(isPending ? [[words.planOrder]] : []), ...rows];
+  const heading = landedNet?.length ? [[words.landed]] : [];
+  return [
+    ...heading,
+    ...net,
+    ...warningsOf(plan, voice),
+    ...(isPending ? [[words.planOrder]] : []),
+    ...rows,
+  ];
 }
 
 /** Everything that the console shows an approver, the server's facts first. */

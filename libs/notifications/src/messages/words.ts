@@ -52,6 +52,7 @@ const en = {
     `Worst case: ${day} in a day, ${month} by the month's end`,
   net: (perDay: string, cuts: string, rises: string): string =>
     `Daily budgets: ${perDay} a day (cuts ${cuts}, rises ${rises})`,
+  landed: 'What landed before the plan stopped:',
   planOrder: 'Items run in this order, cuts first. If one fails, the rest are not run.',
   itemStandings: {
     executing: 'being sent',
@@ -209,6 +210,7 @@ const ru: Words = {
   worstCase: (day, month) => `Максимум: ${day} за день, ${month} до конца месяца`,
   net: (perDay, cuts, rises) =>
     `Дневные бюджеты: ${perDay} в день (снижения ${cuts}, повышения ${rises})`,
+  landed: 'Что успело выполниться до остановки плана:',
   planOrder:
     'Пункты выполняются в этом порядке, сначала снижения. Если один не удастся, остальные не выполнятся.',
   itemStandings: {

@@ -47,8 +47,8 @@ function Warnings({ plan, items }: { plan: Approval; items: readonly Item[] }): 
 /** The net effect, and then each item in the order in which it runs. */
 export default function PlanFacts({ approval: plan, Facts }: PlanFactsProps): ReactElement {
   const words = usePlanWords();
-  const { items = [], preview, status } = plan;
-  const { net = [] } = preview;
+  const { items = [], landedNet, preview, status } = plan;
+  const net = landedNet ?? preview.net ?? [];
   const kept = items.filter((item) => item.status !== 'dropped');
   const cuts = kept.filter(({ isCut }) => isCut);
   const isMixed = cuts.length > 0 && cuts.length < kept.length;
@@ -62,7 +62,9 @@ export default function PlanFacts({ approval: plan, Facts }: PlanFactsProps): Re
       {net.length > 0 && (
         <div className={BOX}>
           {plan.result && plan.result.code !== 'plan_done' && (
-            <p className="bg-sunken/50 px-4 py-2 text-muted sm:px-5">{words.asProposed}</p>
+            <p className="bg-sunken/50 px-4 py-2 text-muted sm:px-5">
+              {landedNet ? words.landed : words.asProposed}
+            </p>
           )}
           {net.map((each) => (
             <Net key={each.currency} net={each} />

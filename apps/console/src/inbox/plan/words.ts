@@ -4,6 +4,7 @@ export const usePlanWords = defineWords({
   en: {
     net: (currency: string): string => `Daily budgets in ${currency}`,
     asProposed: 'What the whole plan would have come to',
+    landed: 'What landed before the plan stopped',
     cuts: 'Cuts',
     rises: 'Rises',
     atStake: 'At stake per day',
@@ -30,6 +31,7 @@ export const usePlanWords = defineWords({
   ru: {
     net: (currency) => `Дневные бюджеты в ${currency}`,
     asProposed: 'Каким был бы итог всего плана',
+    landed: 'Что успело выполниться до остановки плана',
     cuts: 'Снижения',
     rises: 'Повышения',
     atStake: 'Под риском в день',

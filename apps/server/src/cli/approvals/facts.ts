@@ -73,7 +73,7 @@ function itemFacts(plan: ApprovalView, item: NonNullable<ApprovalView['items']>[
 function planFacts(plan: ApprovalView, isWhole: boolean): Fact[] {
   return [
     ['Plan', plan.preview.summary],
-    ...netLines(plan).map((line): Fact => ['Net effect', line]),
+    ...netLines(plan).map((line): Fact => [plan.landedNet ? 'What landed' : 'Net effect', line]),
     ...(isWhole ? (plan.items ?? []).flatMap((item) => itemFacts(plan, item)) : []),
     ['Every row', !isWhole && `countersign approvals show ${shortId(plan)}`],
   ];

@@ -12,8 +12,8 @@ export const asApproval = (plan: ApprovalView, { tool, args, preview }: Item): A
   items: undefined,
 });
 
-export const netLines = ({ preview: { net = [] } }: ApprovalView): string[] =>
-  net.map(({ perDay, cuts, rises, exposure, worstCase }) => {
+export const netLines = ({ landedNet, preview }: ApprovalView): string[] =>
+  (landedNet ?? preview.net ?? []).map(({ perDay, cuts, rises, exposure, worstCase }) => {
     const sign = Number(perDay.amount) > 0 ? '+' : '';
     const worst = worstCase
       ? `; worst case ${worstCase.day.amount} in a day, ${worstCase.month.amount} in a month`
