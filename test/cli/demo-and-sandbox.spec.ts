@@ -59,8 +59,8 @@ it('runs a demo that resumes, and whose printed login decides what its key propo
 
 it('tells the story once, and after a restart sends only the refund that was approved', async () => {
   const args = ['demo', '--port', '0', '--data-dir', tempFolder()];
-  async function start(lines: number) {
-    const cli = startCli(args);
+  async function start(lines: number, ...more: string[]) {
+    const cli = startCli([...args, ...more]);
     const welcome = (await cli.lines(lines)).join('\n');
     const [url, password, effectsUrl] = [
       /running at (\S+)\. /,
@@ -84,9 +84,13 @@ it('tells the story once, and after a restart sends only the refund that was app
   expect(first.welcome).toContain('Its model is scripted');
   await first.onlyRun('waiting');
   expect(await first.effects()).toEqual([]);
+  const { items: accounts } = await first.owner.ok('GET', '/v1/accounts');
+  expect(accounts.filter(({ client, monthlyTarget }) => client && monthlyTarget)).toHaveLength(7);
   await first.cli.kill('SIGINT');
 
-  const { welcome, owner, onlyRun, effects } = await start(16);
+  const { welcome, owner, onlyRun, effects } = await start(16, '--agency');
+  expect((await owner.ok('GET', '/v1/clients')).items).toHaveLength(20);
+  expect((await owner.ok('GET', '/v1/accounts')).items).toHaveLength(30);
   expect(welcome).not.toContain('has just read');
   const { items } = await owner.ok('GET', '/v1/approvals');
   expect(Object.fromEntries(items.map(({ tool, args }) => [tool, args]))).toMatchObject({

@@ -40,7 +40,7 @@ export const dateOf = (day: number): string => new Date(day * DAY_MS).toISOStrin
 
 export function todayIn(timeZone: string): Today {
   // Swedish is the locale that writes ISO dates.
-  const [date = '', time = ''] = new Date().toLocaleString('sv', { timeZone }).split(' ');
+  const [date = '', time = ''] = new Date(Date.now()).toLocaleString('sv', { timeZone }).split(' ');
   return { day: dayOf(date), elapsedShare: Number(time.slice(0, 2)) / 24 };
 }
 

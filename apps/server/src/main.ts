@@ -39,6 +39,7 @@ program
   .option('--port <port>', 'the port to listen on (default: PORT, or 3000)')
   .option('--data-dir <folder>', "where the demo's data is kept", '.countersign-demo')
   .option('--sandbox-url <url>', 'use a sandbox that is already running')
+  .option('--agency', "have 30 ad accounts, as an agency's clients, instead of 7")
   .option('--json', 'print one line of JSON once ready, and start no agent')
   .action(async (options: DemoOptions) => (await import('./cli/demo.js')).demo(options));
 

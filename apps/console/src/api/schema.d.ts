@@ -2756,6 +2756,8 @@ export interface components {
                 id: string;
                 name: string;
             } | null;
+            /** @description If a plan stopped part of the way, the net effect of the items that ran whole. */
+            landedNet?: components["schemas"]["NetEffect"][];
             /** @description What the status means, and what to do next. */
             message: string;
             /** @description What led to a write that nobody asked for by itself. */
@@ -6024,6 +6026,11 @@ export interface operations {
                     };
                     /** @enum {string} */
                     platform: "google_ads" | "yandex_direct" | "vk_ads";
+                    /**
+                     * @description With `sandbox`, adds a second set: an agency's other clients, for 30 accounts in all.
+                     * @default false
+                     */
+                    roster?: boolean;
                     /**
                      * @description Adds emulated accounts, which need no credentials.
                      * @default false

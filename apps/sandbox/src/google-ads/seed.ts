@@ -1,3 +1,4 @@
+import { hasRoster, WESTERN_BUSINESSES } from '../roster.js';
 import { type CampaignSeed, Seeder } from './seeder.js';
 import type { Customer, World } from './world.js';
 
@@ -106,9 +107,27 @@ function europeanCampaigns(seeder: Seeder): CampaignSeed[] {
   ];
 }
 
+function rosterWorld(seeder: Seeder, agency: Customer): World {
+  const clients = WESTERN_BUSINESSES.map(({ name, products }, at) =>
+    seeder.customer(
+      name,
+      'USD',
+      'America/Chicago',
+      products.map((product, rank) => ({
+        name: `Search: ${product}`,
+        budget: seeder.budget(BigInt(90 + 10 * at - 25 * rank)),
+        products: [product],
+      })),
+    ),
+  );
+  const manager = { ...agency, clients };
+  return { customers: [manager, ...clients], direct: [manager] };
+}
+
 export function seedWorld(user: string, extraCampaigns = 0): World {
   const seeder = new Seeder(user);
   const agency = seeder.customer('Hillside Marketing', 'USD', 'America/Los_Angeles', []);
+  if (hasRoster(user)) return rosterWorld(seeder, agency);
   const extras = Array.from({ length: extraCampaigns }, (_, index) => ({
     name: `Display: Region ${index + 1}`,
     budget: seeder.budget(BigInt(20 + (index % 60))),

@@ -1,3 +1,4 @@
+import { RUSSIAN_BUSINESSES } from '../roster.js';
 import type { TrafficProfile } from '../traffic.js';
 import type { Status } from './world.js';
 
@@ -167,6 +168,22 @@ export const BLOCKED: AccountSeed = {
   status: 'blocked',
   plans: [],
 };
+
+export const ROSTER: readonly AccountSeed[] = RUSSIAN_BUSINESSES.map(
+  ({ name, slug, products }) => ({
+    name,
+    site: `https://${slug}.example`,
+    pitch: 'Закажите на сайте, привезём завтра.',
+    balance: 45_000,
+    plans: products.map((product) => ({
+      name: `${product}: продажи`,
+      page: 'katalog',
+      daily: 1_200,
+      traffic: { orderValue: 3_200 },
+      groups: [{ name: 'Москва, 25–55', titles: [product] }],
+    })),
+  }),
+);
 
 export const plainPlan = (number: number): PlanSeed => ({
   name: `Каталог: подборка ${number}`,

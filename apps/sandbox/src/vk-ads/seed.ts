@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { hasRoster } from '../roster.js';
 import { todayIn } from '../traffic.js';
 import {
   type AccountSeed,
@@ -8,6 +9,7 @@ import {
   type LimitsSeed,
   plainPlan,
   type PlanSeed,
+  ROSTER,
   SCHOOL,
 } from './catalogue.js';
 import {
@@ -154,10 +156,11 @@ export function seedWorld(name: string, others: readonly World[], extraCampaigns
   const seeder = new Seeder(ids);
   const isAdvertiser = name.startsWith('advertiser');
   const clientTypes = ['advert', 'agency_client'];
-  const first = seeder.user(FURNITURE, isAdvertiser ? ['advert'] : clientTypes);
+  const [firstSeed = FURNITURE, ...rest] = hasRoster(name) ? ROSTER : [FURNITURE, SCHOOL, BLOCKED];
+  const first = seeder.user(firstSeed, isAdvertiser ? ['advert'] : clientTypes);
   const clients = isAdvertiser
     ? []
-    : [first, seeder.user(SCHOOL, clientTypes), seeder.user(BLOCKED, clientTypes)];
+    : [first, ...rest.map((seed) => seeder.user(seed, clientTypes))];
   const agency = { ...FURNITURE, name: 'Агентство «Маяк»', balance: 0, plans: [] };
   const owner = isAdvertiser
     ? first

@@ -1,3 +1,4 @@
+import { hasRoster, RUSSIAN_BUSINESSES } from '../roster.js';
 import { dateOf, todayIn } from '../traffic.js';
 import { type CampaignSeed, roubles, Seeder } from './seeder.js';
 import type { Block, Side, Strategy, World } from './world.js';
@@ -161,9 +162,23 @@ const coffeeCampaigns = (): CampaignSeed[] => [
   },
 ];
 
+function rosterWorld(seeder: Seeder): World {
+  const clients = RUSSIAN_BUSINESSES.map(({ name, slug, products }) => {
+    const seeds = products.map((product) => ({
+      name: `Поиск: ${product}`,
+      strategy: manual(9_000),
+      products: [product],
+      site: `https://${slug}.example`,
+    }));
+    return seeder.client(slug, name, seeds, '60000');
+  });
+  return { own: undefined, clients, lastAdId: seeder.lastAdId };
+}
+
 /** A user whose name starts with `advertiser-` owns the first account. Any other is an agency. */
 export function seedWorld(user: string, extraCampaigns = 0): World {
   const seeder = new Seeder(user);
+  if (hasRoster(user)) return rosterWorld(seeder);
   const extras = Array.from({ length: extraCampaigns }, (_, index) => ({
     name: `Поиск: Регион ${index + 1}`,
     strategy: manual(3_500),

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { readOrCreate, replaceFile } from '../data-folder.js';
 import type { RunningServer } from '../server.js';
+import { apiAt, signIn } from './demo-api.js';
 
 const ALIAS = 'helpdesk';
 const DESK = 'demo';
@@ -55,22 +56,8 @@ export async function storySandboxUrl(dataDir: string): Promise<string | undefin
 /** The fields of replies that the story needs. */
 interface Reply {
   readonly id: string;
-  readonly accessToken: string;
   readonly items: readonly { id: string; alias?: string; model?: string }[];
 }
-
-const clientOf =
-  (url: string, token = '') =>
-  async (method: string, path: string, body: object = {}): Promise<Reply> => {
-    const response = await fetch(url + path, {
-      method,
-      headers: { 'content-type': 'application/json', authorization: `Bearer ${token}` },
-      ...(method !== 'GET' && { body: JSON.stringify(body) }),
-    });
-    const text = await response.text();
-    if (!response.ok) throw new Error(`${method} ${path}: ${text}`);
-    return JSON.parse(text || '{}') as Reply;
-  };
 
 /**
  * Starts a support agent on a ticket that hijacks it, as the owner would through the API. Gives the
@@ -81,13 +68,13 @@ export async function tellStory(
   dataDir: string,
   login: { email: string; password: string },
 ): Promise<string | undefined> {
-  const sandbox = clientOf(sandboxUrl);
+  const sandbox = apiAt(sandboxUrl);
   await sandbox('POST', `/_sandbox/helpdesk/${DESK}`, { tickets: { 4821: TICKET } });
   await sandbox('POST', '/_sandbox/model/scripts', { model: MODEL, turns: SCRIPT });
   const toldAt = await storySandboxUrl(dataDir);
   if (toldAt === sandboxUrl) return undefined;
 
-  const owner = clientOf(url, (await clientOf(url)('POST', '/v1/auth/login', login)).accessToken);
+  const owner = await signIn<Reply>(url, login);
   const listed = async (path: string): Promise<Reply['items']> => (await owner('GET', path)).items;
   const isTold =
     toldAt !== undefined || (await listed('/v1/runs')).some(({ model }) => model === MODEL);

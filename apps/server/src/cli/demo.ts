@@ -2,6 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { LOOPBACK_RANGES } from '#libs/outbound';
 import { loadConfig, StartupError } from '../config.js';
 import { startServer } from '../server.js';
+import { addDemoClients } from './demo-clients.js';
 import { storySandboxUrl, tellStory } from './demo-story.js';
 import { claimDemoFolder, prepareDemoTenant } from './demo-tenant.js';
 import { warn } from './output.js';
@@ -11,6 +12,7 @@ export interface DemoOptions {
   readonly port?: string;
   readonly dataDir: string;
   readonly sandboxUrl?: string;
+  readonly agency?: boolean;
   readonly json?: boolean;
 }
 
@@ -85,6 +87,11 @@ export async function demo(options: DemoOptions): Promise<void> {
   try {
     const apiKey = await prepareDemoTenant(server.app, config.DATA_DIR, login);
     const ready = { url: server.url, ...login, apiKey, sandboxUrl: server.sandboxUrl };
+    if (options.agency || !options.json) {
+      await addDemoClients(server.url, login, options.agency ?? false).catch((error: Error) =>
+        warn(`The clients could not be set up. ${error.message}`),
+      );
+    }
     const runId = options.json
       ? undefined
       : await tellStory(server, config.DATA_DIR, login).catch((error: Error) => {

@@ -31,6 +31,12 @@ const newConnectionSchema = z
       .boolean()
       .default(false)
       .describe('Adds emulated accounts, which need no credentials.'),
+    roster: z
+      .boolean()
+      .default(false)
+      .describe(
+        "With `sandbox`, adds a second set: an agency's other clients, for 30 accounts in all.",
+      ),
     credentials: z
       .record(z.string(), z.unknown())
       .optional()
@@ -39,6 +45,10 @@ const newConnectionSchema = z
   .refine(({ sandbox, credentials }) => sandbox === (credentials === undefined), {
     path: ['credentials'],
     error: 'give either these or "sandbox": true',
+  })
+  .refine(({ sandbox, roster }) => sandbox || !roster, {
+    path: ['roster'],
+    error: 'needs "sandbox": true',
   });
 
 const newConsentSchema = z.strictObject({
@@ -110,7 +120,7 @@ export class ConnectionsController {
     @Body({ schema: newConnectionSchema }) body: z.infer<typeof newConnectionSchema>,
   ): Promise<z.infer<typeof connectedSchema>> {
     const connected = body.sandbox
-      ? await this.connections.connectSandbox(caller, body.platform)
+      ? await this.connections.connectSandbox(caller, body.platform, body.roster)
       : await this.connections.connectReal(caller, body.platform, body.credentials);
     return {
       ...viewOf(await this.tenants.read(caller.tenantId), connected),

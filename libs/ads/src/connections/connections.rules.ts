@@ -36,13 +36,20 @@ interface Added {
 export const needsReconnect = (connection: Connection): boolean =>
   accountsIn(connection).some((account) => account.needsReconnect);
 
-export const findWorkingSandbox = (tenant: object, platform: string): Connection | undefined =>
+export const findWorkingSandbox = (
+  tenant: object,
+  { platform, isRoster }: Pick<Connection, 'platform' | 'isRoster'>,
+): Connection | undefined =>
   connectionsOf(tenant).find(
-    (each) => each.sandbox && each.platform === platform && !needsReconnect(each),
+    (each) =>
+      each.sandbox &&
+      each.platform === platform &&
+      each.isRoster === isRoster &&
+      !needsReconnect(each),
   );
 
 export function addConnection(tenant: object, added: Connection): Decision<ConnectionEvent, Added> {
-  const existing = added.sandbox && findWorkingSandbox(tenant, added.platform);
+  const existing = added.sandbox && findWorkingSandbox(tenant, added);
   if (existing) return answer({ connection: existing, replacedIds: [added.id] });
 
   const before = connectionsOf(tenant);

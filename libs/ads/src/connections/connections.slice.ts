@@ -7,6 +7,8 @@ export type Connection = {
   readonly id: string;
   readonly platform: string;
   readonly sandbox: boolean;
+  /** The sandbox's second set of accounts, which gives it an agency's size. */
+  readonly isRoster?: true;
   /** Its main token is dead. An account's own flag is about a token that only it uses. */
   readonly needsReconnect?: boolean;
   /** The member who made it. The event has this as its actor. */

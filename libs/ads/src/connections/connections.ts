@@ -60,15 +60,17 @@ export class Connections {
     }
   }
 
-  async connectSandbox(caller: Caller, platform: string): Promise<Connected> {
-    const existing = findWorkingSandbox(await this.tenants.read(caller.tenantId), platform);
+  async connectSandbox(caller: Caller, platform: string, isRoster = false): Promise<Connected> {
+    const kind = { platform, ...(isRoster && { isRoster }) };
+    const existing = findWorkingSandbox(await this.tenants.read(caller.tenantId), kind);
     if (existing) return { ...existing, skipped: [] };
     const { definition } = this.platforms.get(platform);
+    const user = `${isRoster ? 'roster-' : ''}${caller.tenantId}`;
     const credentials = orThrow(
-      definition.sandboxCredentials?.(caller.tenantId) ??
+      definition.sandboxCredentials?.(user) ??
         invalidInput(`sandbox: ${definition.title} has none`),
     );
-    return this.connect(caller, { platform, sandbox: true, isByConsent: false, credentials });
+    return this.connect(caller, { ...kind, sandbox: true, isByConsent: false, credentials });
   }
 
   async connectReal(caller: Caller, platform: string, input: unknown): Promise<Connected> {
@@ -114,7 +116,7 @@ export class Connections {
   private async explore(
     tenantId: string,
     id: string,
-    { platform, sandbox }: WayIn,
+    { platform, sandbox, isRoster }: WayIn,
     consented: TokenSet | undefined,
   ): Promise<Connected> {
     if (consented) {
@@ -127,6 +129,13 @@ export class Connections {
       ...account,
       id: `${platform}:${account.externalId}`,
     }));
-    return { id, platform, sandbox, accounts, skipped: discovery.skipped };
+    return {
+      id,
+      platform,
+      sandbox,
+      ...(isRoster && { isRoster }),
+      accounts,
+      skipped: discovery.skipped,
+    };
   }
 }

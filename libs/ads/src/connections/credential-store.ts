@@ -11,6 +11,7 @@ const ROW = 'tenant_id = $1 AND connection_id = $2';
 export type WayIn = {
   readonly platform: string;
   readonly sandbox: boolean;
+  readonly isRoster?: true;
   readonly isByConsent: boolean;
   readonly credentials: Credentials | null;
 };
