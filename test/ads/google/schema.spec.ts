@@ -24,8 +24,9 @@ const hasSchema = existsSync(SCHEMA_FILE);
 if (!hasSchema)
   process.stderr.write(`Skipping the Google Ads schema check: no ${SCHEMA_FILE.pathname}\n`);
 
-// The schema is a cut of Google's, without this resource and the envelope of googleAds:mutate.
-const isOutsideSchema = ({ body }: Seen) => body.includes('FROM conversion_action');
+// The schema is a cut of Google's, without these resources and the envelope of googleAds:mutate.
+const isOutsideSchema = ({ body }: Seen) =>
+  /FROM (conversion_action|campaign_criterion|\w*search_term_view)/.test(body);
 const ENVELOPE_PARTS = {
   adGroupOperation: 'AdGroupOperation',
   adGroupCriterionOperation: 'AdGroupCriterionOperation',
@@ -53,7 +54,17 @@ async function recordTraffic() {
       changes.pause,
       changes['target CPA'],
     ];
+    const { campaignId } = bids;
+    const phrases = ['diy', '"tea jobs"', '[tea bags]'];
+    const negatives = { kind: 'negatives', campaignId, groupId: ad.groupId, phrases };
+    for (const action of ['add', 'remove']) {
+      await client.rehearse({ ...negatives, action });
+      expect(await client.send({ ...negatives, action }, LIMITS)).toMatchObject({
+        outcome: 'applied',
+      });
+    }
     const refused = [
+      { ...negatives, action: 'add', phrases: ['50% off'] },
       { ...bids, bids: [bids.bids[0], { ...bids.bids[1], micros: '1' }] },
       { ...ad, descriptions: ['Buy!!', 'Now.'] },
     ];

@@ -21,6 +21,15 @@ function wsdlOf(service: string) {
 async function recordTraffic() {
   const rig = await startYandex({ pageRows: 10 });
   for (const [change] of await everyChange(rig)) await rig.send(change);
+  const { campaignId, groups } = await rig.open('Столы');
+  // The last of each empties the list, which is sent as null.
+  for (const groupId of [undefined, groups[0].id]) {
+    const change = { kind: 'negatives', campaignId, groupId };
+    await rig.send({ ...change, action: 'add', phrases: ['фото'] });
+    const phrases = (await rig.client().listNegatives([campaignId])).map(({ text }) => text);
+    await rig.send({ ...change, action: 'remove', phrases });
+  }
+  await rig.client().listNegatives();
   const grinders = await rig.open('Кофемолки', rig.accounts[1]);
   // The second pause is answered with a warning.
   for (const change of [
@@ -66,8 +75,9 @@ async function recordTraffic() {
       ].map((problem) => `${service} ${problem}`);
     });
     expect([...new Set(problems)]).toEqual(KNOWN_GAPS);
-    // All 18 methods that the adapter calls, and unarchive.
-    expect(new Set(traffic.map(nameOf)).size).toBe(19);
+    // All 19 methods that the adapter calls, and unarchive.
+    expect(new Set(traffic.map(nameOf)).size).toBe(20);
+    expect(traffic.filter(({ body }) => body.includes('"NegativeKeywords":null'))).toHaveLength(2);
   });
 
   it.each([
