@@ -62,6 +62,12 @@ describe('Yandex Direct', () => {
     expect(blocker('бу')('купить стол бу', 'купить стол -бу')).toBe('бу');
     expect(blocker('"купить стол"')('купить стол', 'купить стол')).toBe('"купить стол"');
   });
+
+  it('does not set a negative aside for a keyword that lacks its preposition', () => {
+    const blocker = matcherOf(yandex, ['для дачи'], 'possibly');
+    expect(blocker('стол для дачи', 'стол дача')).toBe('для дачи');
+    expect(blocker('стол для дачи', 'стол +для дачи')).toBeUndefined();
+  });
 });
 
 it.each([
@@ -113,6 +119,14 @@ it('leaves out what the list has in another form, and removes it as it is stored
   });
   expect(selectPhrases(yandex, listed, 'add', { phrases: ['рефераты'] })).toMatchObject({
     code: 'no_change',
+  });
+});
+
+it('removes each of two negatives that block the same, and no third', () => {
+  const listed = ['free', '"free"', '[free]'];
+  expect(selectPhrases(google, listed, 'remove', { phrases: ['free', '"free"'] })).toMatchObject({
+    rows: [{ stored: 'free' }, { stored: '"free"' }],
+    leftOut: [],
   });
 });
 

@@ -62,15 +62,16 @@ export function matcherOf(
   if (texts.length === 0) return () => undefined;
   const negatives = texts.map((text) => {
     const pattern = dialect.patternOf(text);
-    return { text, pattern: certainty === 'possibly' ? withoutMinorWords(pattern) : pattern };
+    const sought = certainty === 'possibly' ? withoutMinorWords(pattern) : pattern;
+    return { text, pattern, sought };
   });
   // Words that fit share a shelf, so a query meets few of 10,000 negatives.
   const shelfOf = (stem: string): string => (certainty === 'surely' ? stem : stem.slice(0, 2));
-  const shelves = groupBy(negatives, ({ pattern }) => shelfOf(keyStemOf(pattern)));
+  const shelves = groupBy(negatives, ({ sought }) => shelfOf(keyStemOf(sought)));
   return (query, keyword) => {
     const words = dialect.wordsOf(query);
-    const blocks = ({ pattern }: { pattern: Pattern }): boolean =>
-      matches(pattern, words, certainty) &&
+    const blocks = ({ pattern, sought }: (typeof negatives)[number]): boolean =>
+      matches(sought, words, certainty) &&
       !(
         keyword !== undefined &&
         yields(dialect, pattern) &&

@@ -54,8 +54,10 @@ export function selectPhrases(
     }
     const identity = identityOf(dialect, text);
     const twin = listed.includes(text) ? text : stored.get(identity);
-    if (rows.has(identity) || (twin !== undefined) === (action === 'add')) leftOut.push(text);
-    else rows.set(identity, { row, text, stored: twin });
+    // A list may hold several that block the same, such as free and "free".
+    const key = twin ?? identity;
+    if (rows.has(key) || (twin !== undefined) === (action === 'add')) leftOut.push(text);
+    else rows.set(key, { row, text, stored: twin });
   }
   if (rows.size > 0) return { rows: [...rows.values()], leftOut };
   const has = action === 'add' ? 'already has, in this or another form,' : 'does not have';
