@@ -226,16 +226,25 @@ describe('the night watch', () => {
     expect(spikesIn(await check())).toMatchObject([{ pause: { status: 'pending' } }]);
   });
 
-  it.concurrent('proposes no second pause beside its own', async () => {
+  it.concurrent('proposes no second pause, and keeps its first while either needs it', async () => {
     const { owner, target, start, check, spike } = await newTenant('yandex_direct');
     const [platform, { accountId }] = ['yandex_direct', target];
     await world.control('POST', 'funds', { platform, accountId, amount: 100 });
     const { findings } = await start({ spikeMultiple: 20 });
-    const { campaign } = findings.find(({ kind }) => kind === 'low_funds');
+    const { campaign, pause } = findings.find(({ kind }) => kind === 'low_funds');
     const chat = await CHATS.slack(world, owner);
     await spike(100, campaign.id);
     expect((await check()).findings[0]).toMatchObject({ kind: 'spike', campaign, pause: null });
     expect((await shows(chat, 0, 'is already waiting')).text).toContain('a spend spike');
+
+    await world.control('POST', 'funds', { platform, accountId, amount: 9_000_000 });
+    const toppedUp = (await check()).findings.find(({ kind }) => kind === 'low_funds');
+    expect(toppedUp).toMatchObject({ isOngoing: false, pause: { status: 'pending' } });
+    const campaigns = [{ accountId, campaignId: campaign.id }];
+    await owner.ok('POST', '/v1/campaigns/pause', { campaigns });
+    await eventually(async () => expect(await world.writesTo(campaign.id)).toHaveLength(1));
+    await check();
+    expect((await owner.reaches(pause, 'cancelled')).result.code).toBe('no_longer_running');
   });
 
   it.concurrent('needs one approver where others need two, while it is a plain pause', async () => {

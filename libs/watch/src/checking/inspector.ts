@@ -26,7 +26,7 @@ import type { Finding } from '../watch.events.js';
 import { episodeKey, type Found, type WatchState, type WithWatch } from '../watch.slice.js';
 import { isRunning, limitsOf, lowFundsIn, type Sight, spikesIn } from './inspection.rules.js';
 import { type Amounts, KEPT_DAYS, type Place, type Reading, Readings } from './readings.js';
-import { isPending } from './record.rules.js';
+import { pendingPauses } from './record.rules.js';
 
 const MAX_WRITES_READ = 200;
 
@@ -120,7 +120,7 @@ export class Inspector {
       funds !== undefined &&
       isNew('low_funds') &&
       areFundsLow(funds, daily, settings.fundsDays, limits.minimum);
-    const waiting = open.filter(({ pauseId }) => isPending(state, pauseId));
+    const waiting = pendingPauses(state).filter(({ accountId }) => accountId === account.id);
     const isFirstToday = budgets.at(-1)?.day !== now.day;
     if (suspects.length === 0 && !mayBeLow && waiting.length === 0 && !isFirstToday) {
       return { findings: [], over, stoppedPauseIds: [], refusal };
@@ -143,8 +143,8 @@ export class Inspector {
       ],
       over,
       refusal,
-      stoppedPauseIds: waiting.flatMap(({ campaignId = '', pauseId = '' }) =>
-        isRunning(campaigns.get(campaignId)) ? [] : [pauseId],
+      stoppedPauseIds: waiting.flatMap(({ campaignId, id }) =>
+        isRunning(campaigns.get(campaignId)) ? [] : [id],
       ),
     };
   }

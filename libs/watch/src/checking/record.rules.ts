@@ -90,8 +90,24 @@ const episodeEnded = ({ kind, accountId, campaignId }: Subject): WatchEvent => (
   data: { kind, accountId, campaignId },
 });
 
-export const isPending = ({ approvals }: WithWatch, approvalId = ''): boolean =>
-  approvals.open.get(approvalId)?.status === 'pending';
+interface PendingPause {
+  readonly id: string;
+  readonly accountId: string;
+  readonly campaignId: string;
+}
+
+export const pendingPauses = ({ approvals }: WithWatch): PendingPause[] =>
+  [...approvals.open.values()]
+    .filter(({ origin, status }) => origin?.kind === 'watch' && status === 'pending')
+    .map(({ id, args }) => ({
+      id,
+      accountId: args['accountId'] as string,
+      campaignId: args['campaignId'] as string,
+    }));
+
+/** One that came without a pause relies on that of another finding about its campaign. */
+const reliesOn = ({ pauseId, accountId, campaignId }: Finding, pause: PendingPause): boolean =>
+  pauseId ? pauseId === pause.id : accountId === pause.accountId && campaignId === pause.campaignId;
 
 const OVER = { code: 'episode_over', message: 'What the night watch found has passed.' };
 
@@ -101,17 +117,19 @@ export function recordCalm(
   over: readonly { readonly id: string }[],
   stoppedPauseIds: readonly string[],
 ): Recording {
-  const ended = [...state.watch.episodes.values()].filter(({ id }) =>
-    over.some((each) => each.id === id),
-  );
-  const pending = (ids: readonly string[]): string[] => ids.filter((id) => isPending(state, id));
-  const passed = ended.flatMap(({ pauseId }) =>
-    pauseId && !stoppedPauseIds.includes(pauseId) ? [pauseId] : [],
-  );
+  const episodes = [...state.watch.episodes.values()];
+  const ended = episodes.filter(({ id }) => over.some((each) => each.id === id));
+  const hasPassed = (pause: PendingPause): boolean => {
+    const needing = episodes.filter((episode) => reliesOn(episode, pause));
+    return needing.length > 0 && needing.every((episode) => ended.includes(episode));
+  };
   return accept<Recordable>(
     ...ended.map(episodeEnded),
-    ...cancelUnsent(state, pending(passed), OVER),
-    ...cancelUnsent(state, pending(stoppedPauseIds), NO_LONGER_RUNNING),
+    ...pendingPauses(state).flatMap((pause) => {
+      const isStopped = stoppedPauseIds.includes(pause.id);
+      if (!isStopped && !hasPassed(pause)) return [];
+      return cancelUnsent(state, [pause.id], isStopped ? NO_LONGER_RUNNING : OVER);
+    }),
   );
 }
 
