@@ -49,6 +49,12 @@ export const money = (micros: bigint, currency: string): Money => ({
   currency,
 });
 
+/** For an estimate: to the currency's nearest coin. */
+export function roundedMoney(micros: bigint | number, currency: string): Money {
+  const coin = 10 ** (MICRO_DIGITS - minorDigits(currency));
+  return money(BigInt(Math.round(Number(micros) / coin)) * BigInt(coin), currency);
+}
+
 /** A plain decimal, as a string or a number. Yields one spelling for each value. */
 export const amountSchema = z
   .preprocess(

@@ -214,6 +214,19 @@ describe('by client', () => {
     });
   });
 
+  it("gives its estimates in the currency's own coins", async () => {
+    const { call } = analyticsOver([
+      { client: 'Yen', currency: 'JPY', target: 100_000, rows: [row('1', 1, { spend: 1_000 })] },
+      { client: 'Dollar', target: 100, rows: [row('1', 1, { spend: 7.000123 })] },
+    ]);
+    const { items } = await call('build_report', BY_CLIENT);
+    expect(named(items, 'Yen')[0].pace).toMatchObject({
+      expectedByToday: { amount: '58065' },
+      projected: { amount: '3000' },
+    });
+    expect(named(items, 'Dollar')[0].pace.projected).toEqual(usd('21.00'));
+  });
+
   it('keeps currencies apart, and shows what has no client, no target or no figures', async () => {
     const [rows, beforeMetrics] = [steady(10), () => refuse('platform_unavailable')];
     const { call, accounts, files } = analyticsOver([

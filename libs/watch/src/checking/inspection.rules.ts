@@ -1,5 +1,5 @@
 import { type AdAccount, type Campaign, dateOf, sum } from '#libs/ads';
-import { cleanText, money, type Money, toMicros } from '#libs/kernel';
+import { cleanText, type Money, roundedMoney } from '#libs/kernel';
 import { areFundsLow, dailySpend, hoursLeft, pauseToStretch } from '../judging/funds.rules.js';
 import { minimumMicros } from '../judging/minimum.rules.js';
 import { findSpike, type Limits, type LocalTime, type Spending } from '../judging/spike.rules.js';
@@ -27,11 +27,7 @@ export const limitsOf = (settings: WatchSettings, { currency }: AdAccount): Limi
 export const isRunning = (campaign: Campaign | undefined): boolean =>
   !campaign || campaign.status === 'active' || campaign.status === 'unknown';
 
-/** To the currency's smallest coin. */
-function shown(micros: number, { currency }: AdAccount): Money {
-  const coin = Number(toMicros(money(0n, currency).amount.replace(/0$/, '1')));
-  return money(BigInt(Math.round(micros / coin) * coin), currency);
-}
+const shown = (micros: number, { currency }: AdAccount): Money => roundedMoney(micros, currency);
 
 function findingOf(
   { account, campaigns }: Sight,

@@ -6,8 +6,8 @@ const DEFAULT_MINIMUM = '20';
 /** Roughly what 20 dollars are in the currencies that count in much smaller units. */
 const MINIMUMS = new Map(
   Object.entries({
-    '100': 'AED BRL CNY DKK HKD ILS MYR PEN PLN RON SAR',
-    '500': 'CZK EGP MDL MXN NOK SEK THB TRY TWD UAH ZAR',
+    '100': 'AED BOB BRL BYN CNY DKK HKD ILS MAD MYR PEN PLN RON SAR',
+    '500': 'CZK EGP MDL MXN NOK SEK THB TRY TWD UAH UYU ZAR',
     '1500': 'BDT INR KES PHP RSD RUB',
     '3000': 'JPY',
     '10000': 'AMD HUF KZT LKR PKR',

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { money, moneySchema } from '#libs/kernel';
+import { money, moneySchema, roundedMoney } from '#libs/kernel';
 import { addPaces, type Pace, PACE_VERDICTS, paceVerdictOf } from './pace.rules.js';
 
 export const paceSchema = z
@@ -24,8 +24,8 @@ export function paceView(paces: readonly Pace[], currency: string, isWhole: bool
     verdict: isWhole ? paceVerdictOf(pace) : 'unknown',
     spent: money(pace.spentMicros, currency),
     target: target && money(target.micros, currency),
-    expectedByToday: target && money(target.expectedMicros, currency),
-    projected: money(pace.projectedMicros, currency),
+    expectedByToday: target && roundedMoney(target.expectedMicros, currency),
+    projected: roundedMoney(pace.projectedMicros, currency),
     spentWithoutTarget:
       untargetedMicros === undefined ? undefined : money(untargetedMicros, currency),
   };

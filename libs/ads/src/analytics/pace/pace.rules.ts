@@ -6,7 +6,6 @@ import { rowsIn } from '../sums.rules.js';
 // A whole week, so that no weekday weighs more than another.
 const RATE_DAYS = 7;
 const TOLERANCE_PERCENT = 10n;
-const CENT_MICROS = 10_000n;
 
 export const PACE_DEFINITION =
   "pace is about the month that is running in each account's time zone, whatever from, to and campaignIds say. " +
@@ -44,9 +43,8 @@ export const paceDaysOf = (today: number): Days => ({
   last: today,
 });
 
-/** To the cent, since it is an estimate. */
 const share = (micros: bigint, part: number, whole: number): bigint =>
-  ((micros * BigInt(part)) / BigInt(whole) / CENT_MICROS) * CENT_MICROS;
+  (micros * BigInt(part)) / BigInt(whole);
 
 export function paceOf(rows: readonly MetricsRow[], today: number, targetMicros?: bigint): Pace {
   const month = monthOf(today);
