@@ -1,6 +1,7 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { Database, SecretBox } from '#libs/database';
 import type { ReadTool, WriteTool } from '#libs/gate';
+import { accessSlice } from '#libs/identity';
 import { Clock, orThrow, Refusal, validate } from '#libs/kernel';
 import { startSandbox } from '#sandbox';
 import { adAccountsSlice } from '../../libs/ads/src/connections/connections.slice.js';
@@ -57,6 +58,7 @@ export async function startRig(options: RigOptions = {}) {
     id: `${definition.id}:${account.externalId}`,
   }));
   const state = {
+    [accessSlice.name]: accessSlice.initialState,
     [adAccountsSlice.name]: [{ id: grant.id, platform: definition.id, sandbox: false, accounts }],
   };
   const context = { tenantId, keyId: 'key', scope: {}, state };

@@ -133,8 +133,9 @@ it('describes the real request and reply of every REST route', async () => {
   await call(owner, 'POST /v1/policy/replay', { body: { allowances } });
   await call(owner, 'PUT /v1/policy', { body: { allowances } });
   await call(owner, 'PUT /v1/low-balance', { body: { threshold: '2' } });
-  await call(owner, 'PUT /v1/watch', { body: { enabled: false, spikeMultiple: 3 } });
   await call(owner, 'POST /v1/watch/checks', {}, 409);
+  await call(owner, 'PUT /v1/watch', { body: { enabled: true, spikeMultiple: 20, fundsDays: 0 } });
+  await call(owner, 'POST /v1/watch/checks');
   await call(owner, 'PUT /v1/keys/{id}/fee-cap', { id: key.id, body: { dailyFeeCap: '5' } });
   const topUp = await call(owner, 'POST /v1/top-ups', { body: { amount: '20', currency: 'USD' } });
   await call(owner, 'POST /v1/top-ups/{id}/check', topUp);

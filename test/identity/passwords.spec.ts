@@ -48,6 +48,7 @@ it('tells a member who they are, and anyone the ways in', async () => {
     memberId: viewer.session.memberId,
     email: viewer.email,
     role: 'viewer',
+    clientIds: null,
     hasSecondFactor: false,
     permissions: expect.arrayContaining(['view', 'own_login']),
     tenant: { id: viewer.session.tenantId, name: 'Acme', requiresSecondFactor: false },
