@@ -395,6 +395,18 @@ describe('a temporary change', () => {
     expect((await t.read()).status).toBe('paused');
   });
 
+  it('does not come back unasked with the revert of a later one that hid it', async () => {
+    const t = await newTenant();
+    const raise = await t.setBudget(70, inMinutes(1));
+    const lull = await t.setBudget(t.campaign.amount, inMinutes(2));
+    pass(1);
+    await t.revertIs(raise, 'unneeded');
+    pass(1);
+    expect((await t.revertIs(lull, 'pending')).asksBecauseCode.code).toBe('revert_outlived');
+    expect(await t.budget()).toBe(t.campaign.amount);
+    await t.verified();
+  });
+
   it('that cuts a budget lets no bid under it rise unasked, until it is over', async () => {
     const t = await newTenant();
     const allowances = [{ currency: 'USD', threshold: '100', dailyCap: '100' }];

@@ -48,6 +48,8 @@ export const GATE_SENTENCES = {
     'The temporary change is over, but the person who approved it may no longer approve.',
   revert_restored:
     'The temporary change is over, but a restore from a backup may have lost a decision to keep it.',
+  revert_outlived:
+    "This change was made over an earlier temporary one, which is now over. Reverting it can bring that one's value back for good.",
   revert_stopped: 'The temporary change is over, but its revert did not go through by itself.',
   changed_since: 'Someone has changed this since. Approving overwrites their change.',
   amount_changed_since:

@@ -75,7 +75,7 @@ function evolveAftermath(state: ApprovalsState, event: Recorded): ApprovalsState
 
 export const approvalsSlice: Slice<ApprovalsState, Followed> = {
   name: 'approvals',
-  version: 10,
+  version: 11,
   initialState: {
     open: Map(),
     justEnded: [],

@@ -21,8 +21,8 @@ import type { GateState } from '../gate.state.js';
 import { whyTwo } from '../policy/two-approvers.rules.js';
 import { reversalRequested, type ReversalRequest } from './request-reversal.rules.js';
 import type { ReversalEvent } from './reversal.events.js';
-import type { Owed } from './schedule.rules.js';
-import { whyMayNotKeep } from './temporary.rules.js';
+import { madeOver, type Owed } from './schedule.rules.js';
+import { ASKS_AFRESH, whyInDoubt, whyMayNotKeep } from './temporary.rules.js';
 
 type Outcome = Decision<ApprovalEvent | ReversalEvent>;
 
@@ -48,7 +48,8 @@ function whyAPersonDecides(
   owed: Owed,
   { change, draft }: ReversalRequest,
 ): Sentence | undefined {
-  if (owed.overlaidBy?.length) return say('changed_since');
+  const doubt = whyInDoubt(owed);
+  if (doubt) return doubt;
   if (change.revision < state.approvals.reverts.restoredAtRevision) return say('revert_restored');
   if (state.policy.isFrozen) return say('revert_frozen');
   const approvers = approversOf(change);
@@ -68,18 +69,26 @@ export function startRevert(state: GateState, request: ReversalRequest, nowMs: n
   return why ? accept(requested) : accept(requested, grantUnder(change, approvalId));
 }
 
+/** A later change's revert would now bring this one back, which a card that already waits does not say. */
+function endUnneeded(state: GateState, owed: Owed): Outcome {
+  const { open, reverts } = state.approvals;
+  const outdated = madeOver(reverts, owed).flatMap(({ revertId = '' }) => open.get(revertId) ?? []);
+  return accept<ApprovalEvent | ReversalEvent>(
+    { type: 'RevertEnded', data: { approvalId: owed.approvalId, outcome: 'unneeded' } },
+    ...outdated.filter(isWaiting).map((revert) => ended(state, revert, 'cancelled', ASKS_AFRESH)),
+  );
+}
+
 /** Its preview was refused. An outage or a connection that needs renewing is worth waiting out. */
 export function setBack(
   state: GateState,
   approvalId: string,
   { status, code, message, retryAfterSeconds = 0 }: Refusal,
   nowMs: number,
-): Decision<ReversalEvent> {
+): Outcome {
   const owed = dueRevert(state, approvalId, nowMs);
   if (!owed) return accept();
-  if (code === 'no_change') {
-    return accept({ type: 'RevertEnded', data: { approvalId, outcome: 'unneeded' } });
-  }
+  if (code === 'no_change') return endUnneeded(state, owed);
   const why = { approvalId, code, message: cleanText(message) };
   const mayPass = status === 409 || status === 429 || status >= 500;
   if (!mayPass || owed.postponements >= POSTPONEMENTS.most) {

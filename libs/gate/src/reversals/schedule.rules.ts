@@ -18,6 +18,8 @@ export interface Owed extends RevertTerms {
   readonly wasTried?: boolean;
   /** Later writes to its targets that still stand. The live value does not show one that set it again. */
   readonly overlaidBy?: readonly string[];
+  /** It was made over a temporary change that is now over, whose value its revert would bring back. */
+  readonly outlivesEarlier?: true;
 }
 
 export type Turn = Pick<Owed, 'approvalId' | 'dueAtMs' | 'revertId'>;
@@ -92,6 +94,21 @@ function without(schedule: Schedule, owed: Owed): Schedule {
   };
 }
 
+/** The temporary changes that were made later, on any of its targets. */
+export function madeOver({ owed, byTarget }: Schedule, { approvalId, targets }: Owed): Owed[] {
+  const later = targets.flatMap((target) => {
+    const ids = byTarget.get(target) ?? [];
+    return ids.slice(ids.indexOf(approvalId) + 1);
+  });
+  return [...new Set(later)].map((id) => owed.get(id) as Owed);
+}
+
+const outlived = (schedule: Schedule, earlier: Owed): Schedule =>
+  madeOver(schedule, earlier).reduce(
+    (next, later) => withOwed(next, { ...later, outlivesEarlier: true }),
+    schedule,
+  );
+
 /** Takes the events that `aftermathIdOf` gives an id for. */
 export function evolveSchedule(
   schedule: Schedule,
@@ -118,8 +135,10 @@ export function evolveSchedule(
         postponements: owed.postponements + 1,
         wasToldLate: event.data.isLate || owed.wasToldLate,
       });
-    case 'RevertEnded':
-      return without(schedule, owed);
+    case 'RevertEnded': {
+      const stays = event.data.outcome === 'kept' || event.data.outcome === 'failed';
+      return without(stays ? schedule : outlived(schedule, owed), owed);
+    }
     default:
       return schedule;
   }

@@ -5,7 +5,7 @@ import type { Approval } from '../approvals/approval.rules.js';
 import { say } from '../gate.sentences.js';
 import type { GateState } from '../gate.state.js';
 import { spenderOf } from '../policy/allowance-use.rules.js';
-import { firstUntilMsOf } from './aftermath.rules.js';
+import { firstUntilMsOf, takesBack } from './aftermath.rules.js';
 import { type Owed, owedOn, type Schedule } from './schedule.rules.js';
 
 const MAX_TEMPORARY_CHANGES = 20_000;
@@ -54,9 +54,20 @@ export function whyRevertAsks(schedule: Schedule, proposal: StoredProposal): Sen
 export const isAutomatic = ({ origin, decision }: Approval): boolean =>
   origin?.kind === 'revert' && decision?.under !== undefined;
 
+/** Why the old value may no longer be the one to go back to, though the live value is as it was left. */
+export function whyInDoubt(owed: Owed | undefined): Sentence | undefined {
+  if (owed?.outlivesEarlier) return say('revert_outlived');
+  return owed?.overlaidBy?.length ? say('changed_since') : undefined;
+}
+
+export const ASKS_AFRESH: ApprovalResult = {
+  code: 'revert_overtaken',
+  message: 'Another change to its target began or ended first, so a person is asked afresh.',
+};
+
 /** Why an unsent temporary change, or its revert, may no longer go. */
 export function whyTooLate(
-  { policy }: GateState,
+  { policy, approvals }: GateState,
   approval: Approval,
   nowMs: number,
 ): [Ending, ApprovalResult] | undefined {
@@ -64,7 +75,10 @@ export function whyTooLate(
     const message = 'The time at which it was to be reverted came before it was made.';
     return ['expired', { code: 'until_passed', message }];
   }
-  if (!policy.isFrozen || !isAutomatic(approval)) return undefined;
+  if (!isAutomatic(approval)) return undefined;
+  const owed = approvals.reverts.owed.get(takesBack(approval) ?? '');
+  if (whyInDoubt(owed)) return ['cancelled', ASKS_AFRESH];
+  if (!policy.isFrozen) return undefined;
   const message = 'Writes were frozen before it was sent, so a person is asked instead.';
   return ['cancelled', { code: 'frozen_first', message }];
 }
