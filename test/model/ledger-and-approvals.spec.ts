@@ -11,7 +11,7 @@ import { anyHistory } from './steps.js';
 
 const SEED = Number(process.env.MODEL_SEED ?? 20_270_102);
 
-const RUNS = Number(process.env.MODEL_RUNS ?? 200);
+const RUNS = Number(process.env.MODEL_RUNS ?? 300);
 
 // Otherwise the steps could drift into proving nothing.
 const CASES = [
@@ -32,9 +32,15 @@ const CASES = [
   'revert: two are due on one dial',
   'revert: outwaits an outage',
   'revert: is owed again after a person approved it',
+  'revert: asks after the same value',
+  'revert: asks, revert_outlived',
+  'revert: is asked again once the change under it is over',
+  'revert: goes unasked once later writes are taken back',
+  'revert: is overtaken between its grant and its sending',
+  'revert: a rise beside its cut asks',
   'revert: lands on two approvals',
   "revert: lands for a plan's item",
-  ...['keep', 'reject'].map((how) => `revert: one approver cannot ${how} after two`),
+  ...['keep', 'reject', 'edit'].map((how) => `revert: one approver cannot ${how} after two`),
   ...['unasked', 'when approved', 'edited'].map((how) => `revert: lands ${how}`),
   ...['changed_since', 'revert_frozen', 'revert_approver_gone', 'two_above', 'revert_stopped'].map(
     (why) => `revert: asks, ${why}`,

@@ -12,7 +12,7 @@ import { setFreeze, setPolicy } from '../../libs/gate/src/policy/policy.rules.js
 import type { Proposal } from '../../libs/gate/src/tools/tool.js';
 import { proposeDial } from '../support/dials.js';
 import { planSteps } from './plan-steps.js';
-import { LIMITS } from './reference-policy.js';
+import { campaignOf, LIMITS } from './reference-policy.js';
 import { isUnsent, Reference, type Request, TTL_MS } from './reference.js';
 import { revertSteps } from './revert-steps.js';
 import { MEMBERS, OWNER, Subject } from './subject.js';
@@ -35,11 +35,13 @@ export class Pair {
   newId = () => `id-${++this.lastId}`;
 
   preview(dial: number, amount: number, untilMs?: number): Proposal | Refusal {
-    const live = proposeDial(
+    const shown = proposeDial(
       { dial: `${dial}`, amount: `${amount}` },
       `${this.model.values[dial]}`,
     );
-    if (live instanceof Refusal || !untilMs) return live;
+    if (shown instanceof Refusal) return shown;
+    const live = { ...shown, spender: campaignOf(dial) };
+    if (!untilMs) return live;
     const revert = { at: toTimestamp(untilMs), timeZone: 'UTC' };
     return { ...live, allowable: false, preview: { ...live.preview, revert } };
   }
@@ -143,12 +145,12 @@ export class Pair {
     const canTakeBack = verb === 'reject' && write.status === 'approved' && isHeldUp;
     const isEmptyEdit = verb === 'edit' && amount === request.amount && before === request.before;
     const isOpenTo = (request.status === 'pending' || canTakeBack) && !policy.demoted.has(member);
-    const keeps = verb === 'reject' && request.takesBack?.as === 'revert' && request.takesBack;
+    const keeps = verb !== 'approve' && request.takesBack?.as === 'revert' && request.takesBack;
     const succeeds =
       isOpenTo &&
       !isOutdated &&
       !isEmptyEdit &&
-      (!keeps || reverts.mayKeep(keeps.change, member, 'reject')) &&
+      (!keeps || reverts.mayKeep(keeps.change, member, verb)) &&
       (verb !== 'approve' || policy.approve(request, member));
     expect(codeOf(reply) === 'ok').toBe(succeeds);
     if (!succeeds) return;

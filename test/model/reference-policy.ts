@@ -4,6 +4,14 @@ const DAY_MS = 86_400_000;
 export const LIMITS = { threshold: 20, dailyCap: 30, maxStepPercent: 15, cutsPerDay: 2 };
 const COUNTED = ['approved', 'executing', 'unknown', 'succeeded'];
 
+/** Dials 1 and 2 are in one campaign, as a budget and a bid under it are. */
+export const campaignOf = (dial: number) => (dial === 0 ? 'alone' : 'shared');
+
+const isRiseBeside = (write: Request, cut: Request) =>
+  write.amount > write.before &&
+  cut.amount < cut.before &&
+  campaignOf(write.dial) === campaignOf(cut.dial);
+
 /** Who or what may let a write go, as the manual tells it. */
 export class ReferencePolicy {
   hasAllowance = false;
@@ -46,23 +54,27 @@ export class ReferencePolicy {
   }
 
   allowanceCovers(request: Request) {
-    const { dial, amount, before } = request;
+    const { amount } = request;
     const used = this.othersToday(request, 'allowance').reduce(
       (sum, each) => sum + stakeOf(each),
       0,
     );
     const baseline = this.baselineOf(request);
-    const wasCut = this.world.requests.some(
-      (other) => other.by === 'cut' && other.dial === dial && this.isWithin(7, other.askedAtMs),
+    const followsUnaskedCut = this.world.requests.some(
+      (other) =>
+        other.by === 'cut' && isRiseBeside(request, other) && this.isWithin(7, other.askedAtMs),
     );
-    return (
+    const isWithinTerms =
       this.hasAllowance &&
       this.mayRunUnasked(request) &&
       stakeOf(request) <= LIMITS.threshold &&
       used + stakeOf(request) <= LIMITS.dailyCap &&
       Math.abs(amount - baseline) * 100 <= baseline * LIMITS.maxStepPercent &&
-      !(wasCut && amount > before)
-    );
+      !followsUnaskedCut;
+    if (!isWithinTerms) return false;
+    const isCutForATime = this.world.reverts.owed.some((change) => isRiseBeside(request, change));
+    if (isCutForATime) this.world.reached.add('revert: a rise beside its cut asks');
+    return !isCutForATime;
   }
 
   coversAsCut(request: Request) {

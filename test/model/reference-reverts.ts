@@ -1,18 +1,23 @@
-import type { Reference, Request } from './reference.js';
+import { isUnsent, type Reference, type Request } from './reference.js';
 
 interface Revert {
   status: 'scheduled' | 'started' | 'reverted' | 'undone' | 'kept' | 'unneeded' | 'failed';
   dueAtMs: number;
   tries: number;
+  /** The temporary changes that were in force on its dial when it was made. */
+  madeOver: Request[];
 }
 
 const isOwed = (revert?: Revert) => revert?.status === 'scheduled' || revert?.status === 'started';
+
+const isWholeReversal = ({ takesBack, amount }: Request) => amount === takesBack?.change.before;
 
 /** Temporary changes and undo, as the manual tells them. */
 export class ReferenceReverts {
   /** In the order in which the changes were made. */
   readonly byChange = new Map<Request, Revert>();
   private readonly undone = new Set<Request>();
+  private readonly landed: Request[] = [];
 
   constructor(private readonly world: Reference) {}
 
@@ -54,9 +59,32 @@ export class ReferenceReverts {
     });
   }
 
+  /** By a later write that has not been taken back, whatever value the dial now has. */
+  private wasSetAgain(change: Request) {
+    const later = this.landed
+      .slice(this.landed.indexOf(change) + 1)
+      .filter(({ dial, takesBack }) => dial === change.dial && takesBack?.change !== change);
+    const cancelsOut = (write: Request) =>
+      isWholeReversal(write) &&
+      later.includes(write.takesBack!.change) &&
+      !cancelsOut(write.takesBack!.change);
+    return later.length > 2 * later.filter(cancelsOut).length;
+  }
+
+  /** Why the value that the change replaced may no longer be the one to go back to. */
+  doubtOn(change: Request) {
+    const isOver = (earlier: Request) =>
+      ['reverted', 'undone', 'unneeded'].includes(this.byChange.get(earlier)!.status);
+    if (this.byChange.get(change)!.madeOver.some(isOver)) return 'revert_outlived';
+    return this.wasSetAgain(change) ? 'changed_since' : undefined;
+  }
+
   private whyAsk(change: Request, revert: Request) {
     const { frozen, policy } = this.world;
     if (revert.before !== change.amount) return 'changed_since';
+    const doubt = this.doubtOn(change);
+    if (doubt === 'changed_since') this.world.reached.add('revert: asks after the same value');
+    if (doubt) return doubt;
     if (frozen) return 'revert_frozen';
     if (change.approvers.some((member) => policy.demoted.has(member)))
       return 'revert_approver_gone';
@@ -64,13 +92,28 @@ export class ReferenceReverts {
     return this.byChange.get(change)!.tries > 0 ? 'revert_stopped' : undefined;
   }
 
+  /** A later change's revert that waits would now bring this one back, and its card does not say so. */
+  private endUnneeded(change: Request): undefined {
+    this.finish(change, 'unneeded');
+    for (const later of this.owed) {
+      const revert =
+        this.byChange.get(later)!.madeOver.includes(change) && this.openRevertOf(later);
+      if (!revert || !isUnsent(revert)) continue;
+      this.world.end(revert, 'cancelled');
+      this.world.reached.add('revert: is asked again once the change under it is over');
+    }
+  }
+
   /** Gives the reason why a person is asked, if one is. */
   start(id: string, change: Request) {
     const { world } = this;
-    if (world.values[change.dial] === change.before) return this.finish(change, 'unneeded');
+    if (world.values[change.dial] === change.before) return this.endUnneeded(change);
     const revert = world.add(id, null, change.dial, change.before);
     const why = this.whyAsk(change, revert);
     const { by, approvers } = change;
+    if (!why && this.landed.findLast(({ dial }) => dial === change.dial)!.takesBack) {
+      world.reached.add('revert: goes unasked once later writes are taken back');
+    }
     revert.takesBack = { change, as: 'revert', isAutomatic: !why };
     if (why) world.reached.add(`revert: asks, ${why}`);
     else Object.assign(revert, { status: 'approved', by, approvers });
@@ -94,7 +137,7 @@ export class ReferenceReverts {
   }
 
   /** What two people approved for a time, only an admin can make last. */
-  mayKeep(change: Request, member: string, how: 'keep' | 'reject') {
+  mayKeep(change: Request, member: string, how: 'keep' | 'reject' | 'edit') {
     const mayKeep = change.by !== 'two' || member === 'owner';
     if (!mayKeep) this.world.reached.add(`revert: one approver cannot ${how} after two`);
     return mayKeep;
@@ -121,13 +164,15 @@ export class ReferenceReverts {
   follow(ended: Request) {
     const { status, untilMs, takesBack } = ended;
     const { reached } = this.world;
+    if (status === 'succeeded') this.landed.push(ended);
     if (status === 'succeeded' && untilMs) {
-      this.byChange.set(ended, { status: 'scheduled', dueAtMs: untilMs, tries: 0 });
+      const madeOver = this.owed.filter(({ dial }) => dial === ended.dial);
+      this.byChange.set(ended, { status: 'scheduled', dueAtMs: untilMs, tries: 0, madeOver });
     }
     if (!takesBack) return;
     const { change, as, isAutomatic } = takesBack;
     const revert = this.byChange.get(change);
-    if (status === 'succeeded' && ended.amount === change.before) {
+    if (status === 'succeeded' && isWholeReversal(ended)) {
       if (as === 'undo') this.undone.add(change);
       reached.add(`${as}: lands ${isAutomatic ? 'unasked' : 'when approved'}`);
       if (isAutomatic && change.plan) reached.add("revert: lands for a plan's item");

@@ -139,9 +139,11 @@ export class Reference {
     const unsent = [request, ...(request.items ?? []).filter(({ status }) => status === 'waiting')];
     const isOver = unsent.some(({ untilMs = Infinity }) => this.nowMs >= untilMs);
     if (isOver || this.nowMs >= request.expiresAtMs) return 'expired';
+    const { by, takesBack } = request;
+    const isInDoubt = takesBack?.isAutomatic && this.reverts.doubtOn(takesBack.change);
+    if (isInDoubt) this.reached.add('revert: is overtaken between its grant and its sending');
     const hasLostAuthority =
-      (request.by && !this.policy.upholds(request)) ||
-      (this.frozen && request.takesBack?.isAutomatic);
+      (by && !this.policy.upholds(request)) || (this.frozen && takesBack?.isAutomatic) || isInDoubt;
     return this.revoked.has(request.key) || hasLostAuthority ? 'cancelled' : undefined;
   }
 

@@ -94,6 +94,44 @@ const temporary = [maybe(policy), step('propose', is(0), dial, amount, forMs), .
 
 const askTwo = step('policy', is(false), is(false), is(5));
 
+// Writes laid over each other on one dial, the first of them temporary.
+const settingTo = (which: number, value, time?) => [
+  step('propose', is(0), is(which), value, time ?? is(undefined)),
+  ...carryOut,
+];
+const layered = (rest: (which: number) => fc.Arbitrary<Step | undefined>[]) =>
+  fc.oneof(
+    ...[0, 1].map((which) =>
+      story(
+        step('credit', is(60)),
+        step('changeOutside', is(which), is(100)),
+        ...settingTo(which, is(90), is(300_000)),
+        ...rest(which),
+      ),
+    ),
+  );
+const laterForMs = fc.constantFrom(70_000, DAY_MS);
+const allow = step('policy', is(true), is(false), is('ended'));
+const anyLayers = fc.oneof(
+  layered((which) => [...settingTo(which, amount, maybe(laterForMs)), revert, ...carryOut, revert]),
+  layered((which) => [
+    ...settingTo(which, is(100), laterForMs),
+    maybe(step('freeze', is(true))),
+    revert,
+    revert,
+    revert,
+  ]),
+  layered((which) => [
+    maybe(revert),
+    step('changeOutside', is(which), amount),
+    ...settingTo(which, is(90)),
+    maybe(step('undo', newest, member)),
+    ...carryOut,
+    revert,
+  ]),
+  layered(() => [allow, step('propose', key, dial, amount), step('propose', key, is(2), is(110))]),
+);
+
 const anyStory = oneOf([
   [3, story(proposePlan, approve, maybe(drop(newest), 2), approve, executeItem, hazard, objection)],
   [3, story(proposePlan, maybe(drop(newest), 2), ...carryOut, executeItem, revert, executeItem)],
@@ -102,6 +140,7 @@ const anyStory = oneOf([
   [3, story(...temporary, step('undo', newest, member), objection, maybe(revert, 2), ...carryOut)],
   [1, story(...temporary, changeOutside, revert, approve, hazard, ...carryOut, revert)],
   [2, story(askTwo, ...temporary, step('freeze', is(true)), revert, objection, objection)],
+  [4, anyLayers],
 ]);
 
 export const anyHistory = fc
