@@ -141,7 +141,9 @@ describe('a forged history, well chained and signed', () => {
     const revert = { at: new Date(h.nowMs + HOUR_MS).toISOString(), timeZone: 'UTC' };
     return { ...proposal, preview: { ...proposal.preview, revert } };
   };
-  const raised = (h: History) => h.write('t', 'approver', temporary(h));
+  const made = (h: History) => h.write('t', 'approver', temporary(h));
+  const raised = (h: History) =>
+    made(h).step('RevertScheduled', 't', { dueAtMs: h.nowMs + HOUR_MS });
   const moved = (h: History, clientId = 'coffee') =>
     h.add('AccountsAssigned', { accountIds: [proposalOf(1).lane], clientId });
   const limited = (h: History, clientIds = ['tea']) =>
@@ -209,7 +211,11 @@ describe('a forged history, well chained and signed', () => {
       },
     ],
     ['the revert of t is not owed', (h) => ending(h, 'failed')],
-    ['for another time', (h) => raised(h).step('RevertScheduled', 't', { dueAtMs: h.nowMs })],
+    ['for another time', (h) => made(h).step('RevertScheduled', 't', { dueAtMs: h.nowMs })],
+    ['the revert of t was never scheduled', (h) => asked(made(h).wait(1))],
+    ['is put off before its time', (h) => raised(h).step('RevertPostponed', 't')],
+    ['ends as unneeded before', (h) => ending(raised(h).wait(HOUR_MS - 1), 'unneeded')],
+    ['ends as failed before', (h) => ending(raised(h), 'failed')],
     ['ends as reverted, but', (h) => ending(reverting(over(h)), 'reverted')],
     [
       'ends as undone, but',

@@ -50,6 +50,8 @@ function reversalIn({
 export class RevertAuthority implements Authority {
   readonly name = 'revert';
   private readonly inForce = new Map<string, InForce>();
+  /** When each temporary change landed, until its revert is scheduled in that same append. */
+  private readonly unscheduledAtMs = new Map<string, number>();
 
   constructor(private readonly known: Known) {}
 
@@ -77,6 +79,9 @@ export class RevertAuthority implements Authority {
   }
 
   faultInEvent(event: Recorded, approval: Approval | undefined): string | undefined {
+    for (const [id, atMs] of this.unscheduledAtMs) {
+      if (event.atMs !== atMs) return `the revert of ${id} was never scheduled`;
+    }
     if (isReversalEvent(event)) {
       const fault = this.faultInAftermath(event);
       return fault && `the revert of ${event.data.approvalId} ${fault}`;
@@ -102,8 +107,9 @@ export class RevertAuthority implements Authority {
   }
 
   see(event: Recorded, approval: Approval | undefined): void {
-    if (isReversalEvent(event) && event.type === 'RevertEnded') {
-      this.inForce.delete(event.data.approvalId);
+    if (isReversalEvent(event)) {
+      if (event.type === 'RevertScheduled') this.unscheduledAtMs.delete(event.data.approvalId);
+      if (event.type === 'RevertEnded') this.inForce.delete(event.data.approvalId);
     }
     if (!approval || !isApprovalEvent(event)) return;
     const { type, data } = event;
@@ -124,18 +130,26 @@ export class RevertAuthority implements Authority {
     const landed = new Set((approval.claim?.narrowedTo ?? approval.proposal).targets);
     for (const target of data.unappliedTargets ?? []) landed.delete(target);
     this.inForce.set(approval.id, { change: approval, landed });
+    this.unscheduledAtMs.set(approval.id, event.atMs);
   }
 
   /** A revert that is wrongly called off, or said to be done, makes a temporary change last. */
-  private faultInAftermath({ type, data, actor }: Recorded<ReversalEvent>): string | undefined {
+  private faultInAftermath({
+    type,
+    data,
+    actor,
+    atMs,
+  }: Recorded<ReversalEvent>): string | undefined {
     if (type === 'ChangeUndone') return undefined;
     const { change, backAs } = this.inForce.get(data.approvalId) ?? {};
     if (!change) return 'is not owed';
+    const dueAtMs = Date.parse(change.proposal.preview.revert?.at ?? '');
     if (type === 'RevertScheduled') {
-      const isAsApproved = data.dueAtMs === Date.parse(change.proposal.preview.revert?.at ?? '');
+      const isAsApproved = data.dueAtMs === dueAtMs;
       return isAsApproved ? undefined : 'is scheduled for another time than was approved';
     }
-    if (type !== 'RevertEnded') return undefined;
+    if (type === 'RevertPostponed')
+      return atMs < dueAtMs ? 'is put off before its time' : undefined;
     const { outcome } = data;
     if (outcome === 'kept') {
       const permission = change.decision?.coApproverId ? 'manage_policy' : 'decide';
@@ -143,7 +157,9 @@ export class RevertAuthority implements Authority {
         ? `is cancelled by someone without the "${permission}" permission`
         : undefined;
     }
-    const isUntrue = (outcome === 'reverted' || outcome === 'undone') && outcome !== backAs;
-    return isUntrue ? `ends as ${outcome}, but the change was not taken back` : undefined;
+    if (outcome === 'unneeded' || outcome === 'failed') {
+      return atMs < dueAtMs ? `ends as ${outcome} before its time` : undefined;
+    }
+    return outcome === backAs ? undefined : `ends as ${outcome}, but the change was not taken back`;
   }
 }
