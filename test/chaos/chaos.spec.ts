@@ -103,6 +103,11 @@ const DOCTORED = {
   plan: {
     'wrote 9 = 60000000 when it was the turn of 8': (r) => r.writes.splice(1, 1),
     'wrote 8 = 40000000 when it was the turn of 9': (r) => r.writes.splice(1, 0, write(40, '8')),
+    '9 = 60000000, which a person had dropped': (r) => {
+      const consent = r.requests.at(-1);
+      const items = consent.seen.items.slice(0, 1);
+      r.requests.push({ ...consent, action: 'edit', outcome: 'ok', items });
+    },
     'a rise before a cut': (r) => r.writes.splice(1, 2, r.writes[2], r.writes[1]),
     'after an item that failed': (r) => (r.data('ApprovalEnded', CUT).status = 'stale'),
     'or was unknown': (r) =>

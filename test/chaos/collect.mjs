@@ -9,7 +9,7 @@ import { rejectLeftovers, settleUnknowns } from './load/owner.mjs';
 const STUCK_AFTER_LOOKS = 400;
 const LOOK_EVERY_MS = 500;
 
-async function exportLog(tenant) {
+export async function exportLog(tenant) {
   const text = await tenant.get('/v1/audit/export');
   const lines = text.trimEnd().split('\n');
   return { text, events: lines.flatMap((line) => JSON.parse(line).event ?? []) };

@@ -1,3 +1,4 @@
+import { hasMetEveryCase } from './cases.mjs';
 import { collect } from './collect.mjs';
 import { injectFaults, planFaults } from './faults.mjs';
 import { Agent } from './load/agent.mjs';
@@ -45,8 +46,14 @@ export async function exercise(cluster, client, options, say) {
     );
   });
   const stopAtMs = Date.now() + minutes * 60_000;
-  const isComplete = () => traffic.approvals >= approvals && traffic.hadAllFaults;
-  const stopped = until(signal, () => (traffic.isOver = isComplete() || Date.now() > stopAtMs));
+  let isComplete = false;
+  async function stopWhenComplete() {
+    const isLongEnough = traffic.approvals >= approvals && traffic.hadAllFaults;
+    // A server that lacks a guard may be unable to reach a case.
+    isComplete = isLongEnough && Boolean(options.without ?? (await hasMetEveryCase(tenants)));
+    return (traffic.isOver = isComplete || Date.now() > stopAtMs);
+  }
+  const stopped = until(signal, stopWhenComplete, 250);
   await Promise.all([...people, injected, stopped]);
 
   say('Waiting for the cluster to finish its work');
@@ -56,7 +63,7 @@ export async function exercise(cluster, client, options, say) {
   const { items: writes } = await cluster.sandbox('writes');
   const { requests } = client;
   return {
-    isComplete: isComplete(),
+    isComplete,
     tenants: logs,
     requests,
     writes,

@@ -38,20 +38,17 @@ async function record(folder, options, ending) {
 function verdictOn({ isComplete }, summary, violations, { without, minutes }) {
   if (without) {
     const { caughtBy } = GUARDS[without];
-    if (violations[caughtBy].length > 0) {
-      return [PASSED, `Without the ${without} guard "${caughtBy}" failed, as it must.`];
+    const blind = caughtBy.find((rule) => violations[rule].length === 0);
+    if (!blind) {
+      return [
+        PASSED,
+        `Without the ${without} guard "${caughtBy.join('" and "')}" failed, as expected.`,
+      ];
     }
-    if (isComplete) return [FAILED, `The ${without} guard was gone, and "${caughtBy}" passed.`];
+    if (isComplete) return [FAILED, `The ${without} guard was gone, and "${blind}" passed.`];
   } else if (Object.values(violations).flat().length > 0) return [FAILED, 'A rule was broken.'];
   if (!isComplete) return [NO_VERDICT, `The run reached its limit of ${minutes} minutes.`];
   if (summary.writes === 0) return [FAILED, 'No write reached the platform.'];
-  const reached = {
-    'write that two people approved': summary['writes let by']['two people'],
-    'whole plan': summary.plans['succeeded/plan_done'],
-    'revert on time': summary.reverts['reverted unasked'],
-  };
-  const missed = Object.keys(reached).find((name) => !reached[name]);
-  if (missed) return [NO_VERDICT, `The run had no ${missed}: give more --approvals.`];
   return [PASSED, 'Every rule held.'];
 }
 

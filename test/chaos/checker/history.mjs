@@ -32,7 +32,7 @@ export function stakeOf({ budgetMicros, replacedMicros }, period) {
 }
 
 /** Each approval's events, each with the freeze, the policy, the roles and the key as they then stood. */
-function approvalsIn(events) {
+export function approvalsIn(events) {
   const approvals = new Map();
   const revoked = new Set();
   const now = { isFrozen: false, policy: { allowances: [] }, viewers: [] };
@@ -156,7 +156,14 @@ export function historyOf({ tenants: logs, requests, writes: applied, crashes })
     requests.filter(({ action, outcome }) => action === 'approve' && outcome !== 'refused'),
     ({ approvalId }) => approvalId,
   );
-  for (const approval of all) approval.consents = consents.get(approval.id) ?? [];
+  const edits = groupBy(
+    requests.filter(({ action, outcome }) => action === 'edit' && outcome === 'ok'),
+    ({ approvalId }) => approvalId,
+  );
+  for (const approval of all) {
+    approval.consents = consents.get(approval.id) ?? [];
+    approval.edits = edits.get(approval.id) ?? [];
+  }
   const plans = all.filter(({ versions }) => versions[0].items);
   const approvals = all.filter(({ versions }) => !versions[0].items);
   const writes = placed(applied, tenants);

@@ -3,7 +3,7 @@ import { markOf, markOfWrite, stepsOf } from './history.mjs';
 const isCut = ({ budgetMicros, replacedMicros }) => BigInt(budgetMicros) < replacedMicros;
 
 /** What the platform received must be the start of the list that the approver saw, in its order. */
-function* faultsIn({ id, parts, consents, ending, steps }) {
+function* faultsIn({ id, parts, consents, edits, ending, steps }) {
   const version = steps.find(({ type }) => type === 'ApprovalGranted')?.data.version;
   const shown = consents.find(({ seen }) => seen.version === version)?.seen.items.map(markOf) ?? [];
   const writes = parts.flatMap((part) => part.writes).sort((left, right) => left.at - right.at);
@@ -11,6 +11,10 @@ function* faultsIn({ id, parts, consents, ending, steps }) {
   const astray = marks.findIndex((mark, at) => mark !== shown[at]);
   if (astray >= 0) {
     yield `Plan ${id} wrote ${marks[astray]} when it was the turn of ${shown[astray] ?? 'nothing'}.`;
+  }
+  for (const { items: kept } of edits) {
+    const dropped = marks.find((mark) => !kept.map(markOf).includes(mark));
+    if (dropped) yield `Plan ${id} wrote ${dropped}, which a person had dropped.`;
   }
   if (writes.some((write, at) => at > 0 && isCut(write) && !isCut(writes[at - 1]))) {
     yield `Plan ${id} made a rise before a cut.`;

@@ -2,14 +2,20 @@ import { cp, readFile, symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ROOT } from '../../../scripts/project.mjs';
 
-/** How to cut each guard out of the built code, and the checker's rule that must then fail. */
+const NO_CHANGE_IS_A_CHANGE = [
+  'ads/src/proposals/propose-budget.js',
+  'micros === budget.micros',
+  'false',
+];
+
+/** How to cut each guard out of the built code, and the checker's rules that must then fail. */
 export const GUARDS = {
   // Three deep: a lost reply is not "unsent", and a second attempt finds nothing to change, or a changed value.
   'at-most-once': {
-    caughtBy: 'duplicate',
+    caughtBy: ['duplicate'],
     cuts: [
       ['ads/src/transport/http-transport.js', "transmitted ? 'lost' : 'unsent'", "'unsent'"],
-      ['ads/src/proposals/propose-budget.js', 'micros === budget.micros', 'false'],
+      NO_CHANGE_IS_A_CHANGE,
       [
         'gate/src/execution/sending.rules.js',
         'digestOf(live.basis) === approval.proposal.basisDigest',
@@ -18,19 +24,19 @@ export const GUARDS = {
     ],
   },
   'seen-version': {
-    caughtBy: 'unapproved',
+    caughtBy: ['unapproved'],
     cuts: [['gate/src/approvals/verdict.rules.js', 'version === approval.version', 'true']],
   },
   'allowance-threshold': {
-    caughtBy: 'unapproved',
+    caughtBy: ['unapproved'],
     cuts: [['gate/src/policy/allowance.rules.js', 'exposureMicros > toMicros(threshold)', 'false']],
   },
   freeze: {
-    caughtBy: 'not-stopped',
+    caughtBy: ['not-stopped'],
     cuts: [['gate/src/approvals/ending.rules.js', 'policy.isFrozen &&', 'false &&']],
   },
   'two-approvers': {
-    caughtBy: 'approvers',
+    caughtBy: ['approvers', 'audit'],
     cuts: [
       [
         'gate/src/policy/two-approvers.rules.js',
@@ -39,24 +45,55 @@ export const GUARDS = {
       ],
     ],
   },
+  'plan-order': {
+    caughtBy: ['plan', 'audit'],
+    cuts: [['gate/src/plans/order.rules.js', 'cuts.length > 0', 'false']],
+  },
+  'plan-drop': {
+    caughtBy: ['plan', 'audit'],
+    cuts: [
+      [
+        'gate/src/plans/advance.rules.js',
+        '[next] = itemsLeft(plan)',
+        '[next] = progressOf(plan).outcomes.length ? itemsLeft(plan) : [...progressOf(plan).dropped, ...itemsLeft(plan)]',
+      ],
+    ],
+  },
   'plan-stop': {
-    caughtBy: 'plan',
+    caughtBy: ['plan', 'audit'],
     cuts: [['gate/src/plans/advance.rules.js', "last && last.status !== 'succeeded'", 'false']],
   },
   'revert-time': {
-    caughtBy: 'revert',
+    caughtBy: ['revert', 'audit'],
     cuts: [
       ['gate/src/reversals/consequences.rules.js', 'change.id, dueAtMs,', 'change.id, dueAtMs: 0,'],
     ],
   },
+  'revert-once': {
+    caughtBy: ['revert'],
+    cuts: [
+      ['gate/src/reversals/consequences.rules.js', 'landedWhole(revert)', 'false'],
+      NO_CHANGE_IS_A_CHANGE,
+    ],
+  },
+  'revert-owed': {
+    caughtBy: ['revert'],
+    cuts: [
+      [
+        'gate/src/reversals/revert.rules.js',
+        'accept(requested, grantUnder(change, approvalId))',
+        'endUnneeded(state, owed)',
+      ],
+    ],
+  },
   'read-back': {
-    caughtBy: 'stuck',
+    caughtBy: ['stuck'],
     cuts: [
       ['gate/src/execution/execution.sagas.js', 'wasSent(approval) && dueAtMs !== null', 'false'],
     ],
   },
   'fee-release': {
-    caughtBy: 'books',
+    caughtBy: ['books'],
     cuts: [
       ['gate/src/approvals/ending.rules.js', "'capture' : 'release'", "'capture' : 'capture'"],
     ],
