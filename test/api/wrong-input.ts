@@ -18,8 +18,7 @@ const isNullable = (schema) => [schema, ...(schema.anyOf ?? [])].flatMap(typesOf
 function wrongValues(schema, isRequired: boolean) {
   const takes = (type: string) => typesOf(schema).includes(type);
   const takesAnyText = takes('string') && !schema.enum && !schema.pattern;
-  // A plan item's arguments are listed as JSON text, and taken as an object too.
-  const takesObject = takes('object') || schema.description?.startsWith('A JSON object');
+  const takesObject = [schema, ...(schema.anyOf ?? [])].flatMap(typesOf).includes('object');
   return Object.entries({
     'a negative fraction': -1.5,
     'a vast number': 1e300,
