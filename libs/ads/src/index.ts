@@ -41,6 +41,5 @@ export { accountsOf } from './connections/connections.slice.js';
 
 // What the night watch judges by.
 export { dispersionOf, surprise, usualValues } from './analytics/anomalies/baseline.rules.js';
-export { dateOf, dayOf, groupBy, sum } from '#libs/kernel';
 export type { Campaign } from './port/campaign.js';
 export type { AccountClient } from './port/platform.js';

@@ -1,5 +1,5 @@
-import { type AdAccount, type Campaign, dateOf, sum } from '#libs/ads';
-import { cleanText, type Money, roundedMoney } from '#libs/kernel';
+import type { AdAccount, Campaign } from '#libs/ads';
+import { cleanText, dateOf, type Money, roundedMoney, sum } from '#libs/kernel';
 import { areFundsLow, dailySpend, hoursLeft, pauseToStretch } from '../judging/funds.rules.js';
 import { minimumMicros } from '../judging/minimum.rules.js';
 import { findSpike, type Limits, type LocalTime, type Spending } from '../judging/spike.rules.js';

@@ -1,18 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import {
-  type AccountClient,
-  type AdAccount,
-  type Campaign,
-  Connections,
-  datesOf,
-  dayOf,
-  groupBy,
-  sum,
-} from '#libs/ads';
+import { type AccountClient, type AdAccount, type Campaign, Connections, datesOf } from '#libs/ads';
 import { type Approval, ExecutedWrites } from '#libs/gate';
 import { refusalFor } from '#libs/http';
-import { Clock, DAY_MS, HOUR_MS, Refusal, todayIn } from '#libs/kernel';
+import { Clock, DAY_MS, dayOf, groupBy, HOUR_MS, Refusal, sum, todayIn } from '#libs/kernel';
 import { areFundsLow, dailySpend, haveFundsRecovered } from '../judging/funds.rules.js';
 import { type Move, movesBetween, NO_MOVES } from '../judging/raises.rules.js';
 import {

@@ -1,4 +1,4 @@
-import { accountsOf, dateOf } from '#libs/ads';
+import { accountsOf } from '#libs/ads';
 import {
   type ApprovalEvent,
   type ApprovalRequest,
@@ -9,7 +9,7 @@ import {
   whyBlocked,
   withCautions,
 } from '#libs/gate';
-import { accept, type Decision, HOUR_MS, todayIn } from '#libs/kernel';
+import { accept, dateOf, type Decision, HOUR_MS, todayIn } from '#libs/kernel';
 import type { Cause, Finding, Subject, WatchEvent } from '../watch.events.js';
 import { isWatched, watchedAccounts } from '../watch.rules.js';
 import { say } from '../watch.sentences.js';

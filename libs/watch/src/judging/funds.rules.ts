@@ -1,4 +1,4 @@
-import { sum } from '#libs/ads';
+import { sum } from '#libs/kernel';
 import type { SpendDay } from './spike.rules.js';
 
 const WEEK_DAYS = 7;

@@ -1,4 +1,5 @@
-import { dispersionOf, sum, surprise, usualValues } from '#libs/ads';
+import { dispersionOf, surprise, usualValues } from '#libs/ads';
+import { sum } from '#libs/kernel';
 import { type Moves, raiseSince } from './raises.rules.js';
 
 export const HISTORY_DAYS = 28;
