@@ -51,9 +51,9 @@ it("has every page in the README's table", () => {
 it('names for each guarantee only tests that exist', () => {
   const named = linksOf('docs/guarantees.md').filter(({ target }) => target.startsWith('test/'));
   const titlesIn = (path: string) =>
-    [...readFileSync(path, 'utf8').matchAll(/\b(?:it|test)\(\s*(['"`])(.*?)\1/g)].map(
-      ([, , title]) => title!.replace(/ \(seed .*/, ''),
-    );
+    [
+      ...readFileSync(path, 'utf8').matchAll(/\b(?:it|test)(?:\.concurrent)?\(\s*(['"`])(.*?)\1/g),
+    ].map(([, , title]) => title!.replace(/ \(seed .*/, ''));
   expect(named.filter(({ text, target }) => !titlesIn(target).includes(text!))).toEqual([]);
   const targets = named.map(({ target }) => target);
   expect(filesIn('test/guarantees').filter((path) => !targets.includes(path))).toEqual([]);

@@ -30,7 +30,7 @@ const codeSchema = z.object({
 const NOT_A_CHAT = new Refusal(
   409,
   'not_a_chat',
-  'Only a Telegram or Slack account can be linked.',
+  'This channel is not a chat, so it has no account to link.',
 );
 
 @Controller('v1')
