@@ -8,8 +8,8 @@ import {
   type Definition,
   definitionSchema,
   QUERY_REPORT,
-  reportLines,
-} from './report-text.js';
+} from './report-definition.js';
+import { reportLines } from './report-text.js';
 import type { Client } from './world.js';
 
 const WINDOW_MS = 10_000;
