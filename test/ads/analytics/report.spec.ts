@@ -128,6 +128,19 @@ describe('days left', () => {
     expect(report.accountsLowOnFunds).toEqual([accounts[1].id]);
     expect(report.accounts[0].id).toBe(accounts[1].id);
   });
+
+  it("are on their client's line when they are low", async () => {
+    const { call, accounts } = analyticsOver([
+      { client: 'Acme', rows, funds: balance(0) },
+      { client: 'Acme', rows, funds: balance(1_000_000) },
+      { client: 'Bolt', rows, funds: balance(1_000_000) },
+    ]);
+    const { items } = await call('build_report', { groupBy: 'client' });
+    expect(items.map(({ client, lowFundsDaysLeft }) => [client, lowFundsDaysLeft])).toEqual([
+      ['Acme', { [accounts[0].id]: 0 }],
+      ['Bolt', undefined],
+    ]);
+  });
 });
 
 describe('the CSV', () => {

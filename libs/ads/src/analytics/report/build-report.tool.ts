@@ -23,6 +23,7 @@ import {
 } from './report-views.js';
 import {
   campaignLines,
+  isLowOnFunds,
   previousOf,
   type Runway,
   runwayOf,
@@ -32,7 +33,6 @@ import {
 
 // With the previous period, the 366 days that every platform keeps.
 const RANGE = { defaultDays: 30, maxDays: 182 };
-const LOW_FUNDS_DAYS = 7;
 
 const input = z.strictObject({
   groupBy: z
@@ -79,7 +79,7 @@ async function build(
       return { ...read, lines, runway: runwayOf(funds, rows, days) };
     })
     .sort((left, right) => urgencyOf(left) - urgencyOf(right));
-  const lowOnFunds = reads.filter((read) => urgencyOf(read) < LOW_FUNDS_DAYS);
+  const lowOnFunds = reads.filter(isLowOnFunds);
   const unknownRunways = reads.filter(({ runway }) => runway.daysLeft === null).length;
 
   const answer: Omit<Answer<never, (typeof reads)[number]>, 'entries' | 'item'> = {
@@ -93,12 +93,11 @@ async function build(
       reads.some(({ days }) => days.last === days.today) &&
         'The previous period has only whole days, so change understates the counts and amounts.',
       unknownRunways > 0 &&
-        `daysLeft is unknown for ${unknownRunways} of ${reads.length} accounts, so accountsLowOnFunds says nothing of those.`,
+        `daysLeft is unknown for ${unknownRunways} of ${reads.length} accounts, so ${isByClient ? 'lowFundsDaysLeft' : 'accountsLowOnFunds'} says nothing of those.`,
       namesNote(reads.find((read) => read.namesFailure)?.namesFailure),
     ],
     extra: {
-      accountsLowOnFunds:
-        isByClient && args.cursor ? undefined : lowOnFunds.map(({ account }) => account.id),
+      accountsLowOnFunds: isByClient ? undefined : lowOnFunds.map(({ account }) => account.id),
       csv: args.cursor ? undefined : await files.save(context, reportCsv(reads, survey.gaps)),
     },
     total: (pool, currency) => totalView(summarize(pool.flatMap(({ lines }) => lines)), currency),

@@ -6,7 +6,7 @@ import { compare, type Rankable } from '../ranking.rules.js';
 import type { Gap } from '../surveyor.js';
 import type { ReportedAccount } from './report-csv.js';
 import { clientSummaryView } from './report-views.js';
-import { isSuspect, type Runway, summarize, type Summary } from './report.rules.js';
+import { isLowOnFunds, isSuspect, type Runway, summarize, type Summary } from './report.rules.js';
 
 interface PacedAccount extends ReportedAccount {
   readonly pace?: Pace;
@@ -63,6 +63,13 @@ function accountsOtherwise(reads: readonly PacedAccount[], verdict: string): obj
   return others.length > 0 ? Object.fromEntries(others) : undefined;
 }
 
+function lowFundsView(reads: readonly PacedAccount[]): object | undefined {
+  const low = reads
+    .filter(isLowOnFunds)
+    .map(({ account, runway }) => [account.id, runway.daysLeft] as const);
+  return low.length > 0 ? Object.fromEntries(low) : undefined;
+}
+
 export function clientLineView({ account, client, reads, gaps, summary }: ClientLine): object {
   const { currency, sandbox } = account;
   const paces = reads.flatMap((read) => read.pace ?? []);
@@ -76,5 +83,6 @@ export function clientLineView({ account, client, reads, gaps, summary }: Client
     pace: { ...pace, exceptAccounts: accountsOtherwise(reads, pace.verdict) },
     ...(summary && clientSummaryView(summary, currency)),
     worstCampaign: worstCampaignView(reads),
+    lowFundsDaysLeft: lowFundsView(reads),
   };
 }

@@ -130,3 +130,8 @@ export function runwayOf(funds: Funds, rows: readonly MetricsRow[], days: Accoun
     overDays,
   };
 }
+
+const LOW_FUNDS_DAYS = 7;
+
+export const isLowOnFunds = ({ runway }: { readonly runway: Runway }): boolean =>
+  runway.daysLeft !== null && runway.daysLeft < LOW_FUNDS_DAYS;

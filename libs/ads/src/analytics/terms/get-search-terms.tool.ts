@@ -67,7 +67,7 @@ async function read(surveyor: Surveyor, args: Args, context: ToolContext): Promi
   });
   const wanted = contains && folded(contains);
   const reads = survey.reads.map((each) => {
-    const { account, source } = each;
+    const { account, client, source } = each;
     const dialect = dialectOf(account.platform);
     const blockerOf = dialect && blockersOf(dialect, each.negatives);
     const asked = termsOf(each.rows).filter(
@@ -77,6 +77,7 @@ async function read(surveyor: Surveyor, args: Args, context: ToolContext): Promi
       .map((term) => ({
         ...term,
         account,
+        client,
         source,
         ids: { campaignId: term.campaignId },
         key: `${term.campaignId} ${term.query}`,
