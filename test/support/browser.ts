@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { afterAll, afterEach, beforeAll, describe, expect } from '@jest/globals';
+import { afterAll, afterEach, beforeAll, describe, expect, jest } from '@jest/globals';
 import type { AxeResults } from 'axe-core';
 import {
   type Browser,
@@ -48,11 +48,18 @@ export function useBrowser() {
   });
   afterAll(() => browser?.close(), 60_000);
 
-  /** A page in a browser profile of its own, with nobody signed in. */
+  /** A page in a browser profile of its own, with nobody signed in. Its clock follows `travel`. */
   async function visit(url: string, options: BrowserContextOptions = {}) {
     const context = await browser.newContext({ locale: 'en-US', timezoneId: 'UTC', ...options });
     contexts.push(context);
     context.setDefaultTimeout(20_000);
+    if (jest.isMockFunction(Date.now)) {
+      // Playwright's own clock also takes over the page's timers.
+      await context.addInitScript((shiftMs) => {
+        const { now } = Date;
+        Date.now = () => now() + shiftMs;
+      }, Date.now() - new Date().getTime());
+    }
     context.on('weberror', (error) => faults.push(String(error.error())));
     context.on('console', (message) => {
       if (/Content.Security.Policy|Trusted/i.test(message.text())) faults.push(message.text());

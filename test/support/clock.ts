@@ -1,3 +1,4 @@
+import { jest } from '@jest/globals';
 import { Clock } from '#libs/kernel';
 
 /** Runs with real time, and can leap ahead of it. */
@@ -11,4 +12,11 @@ export class TestClock extends Clock {
   advance(ms: number) {
     this.aheadMs += ms;
   }
+}
+
+/** Moves the clock of the server and of the sandbox, which share this process. */
+export function travel(ms: number) {
+  const now = Date.now() + ms;
+  const startedAt = performance.now();
+  jest.spyOn(Date, 'now').mockImplementation(() => Math.floor(now + performance.now() - startedAt));
 }

@@ -1,6 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
 import { sendWithin } from '../rig.js';
-import { isEdit, LIMITS, refusalOf, roubles, travel, useVk } from './vk-rig.js';
+import { travel } from '../../support/clock.js';
+import { isEdit, LIMITS, refusalOf, roubles, useVk } from './vk-rig.js';
 
 const vk = useVk();
 

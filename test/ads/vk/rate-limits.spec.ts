@@ -1,5 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
-import { LIMITS, refusalOf, travel, useVk } from './vk-rig.js';
+import { travel } from '../../support/clock.js';
+import { LIMITS, refusalOf, useVk } from './vk-rig.js';
 
 const HOUR_MS = 3_600_000;
 

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { describe, expect, it } from '@jest/globals';
 import { vkAds } from '../../../libs/ads/src/vk-ads/vk-ads.platform.js';
-import { DAY_MS, isTokenRequest, refusalOf, travel, useVk } from './vk-rig.js';
+import { travel } from '../../support/clock.js';
+import { DAY_MS, isTokenRequest, refusalOf, useVk } from './vk-rig.js';
 
 const vk = useVk({ pageRows: 2 });
 const client = { clientId: 'sandbox-client', clientSecret: 'sandbox-secret' };

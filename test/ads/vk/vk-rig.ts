@@ -21,13 +21,6 @@ export const refusalOf = (work: Promise<unknown>) =>
     (error) => error.refusal ?? Promise.reject(error),
   );
 
-/** Moves the clock of the adapter and of the sandbox, which share this process. */
-export function travel(ms: number) {
-  const now = Date.now() + ms;
-  const startedAt = performance.now();
-  jest.spyOn(Date, 'now').mockImplementation(() => Math.floor(now + performance.now() - startedAt));
-}
-
 /** What the adapter must never ask of VK. Every test's traffic is held to it. */
 function forbiddenIn(seen: readonly Seen[]) {
   const isForbidden = (each: Seen) => {
