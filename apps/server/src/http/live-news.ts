@@ -15,6 +15,7 @@ import {
 } from '#libs/identity';
 import type { Actor, TenantState } from '#libs/kernel';
 import { channelsSeenBy, type WithChannels } from '#libs/notifications';
+import { timesSlice } from '#libs/tenant';
 import { watchView, type WithWatch } from '#libs/watch';
 
 export type Followed = RunsTenant & WithDashboards & WithChannels & WithWatch;
@@ -63,7 +64,9 @@ const hasNewlyEnded = (before: Followed, after: Followed, actor: Actor): boolean
 export function changedFor(actor: Actor, before: Followed, after: Followed): string[] | undefined {
   const [old, now] = [before, after] as unknown as [TenantState, TenantState];
   // Slices are immutable, so one that no event touched is still the same object.
-  const touched = Object.keys(now).filter((name) => now[name] !== old[name]);
+  const touched = Object.keys(now).filter(
+    (name) => now[name] !== old[name] && name !== timesSlice.name,
+  );
   const differs = (glimpse: (state: Followed, actor: Actor) => unknown): boolean =>
     !isDeepStrictEqual(glimpse(before, actor), glimpse(after, actor));
   if (differs(limitOf)) return undefined;

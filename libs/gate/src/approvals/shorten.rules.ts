@@ -22,8 +22,9 @@ type PlanItemView = NonNullable<ApprovalView['items']>[number];
 type ForAgent = Omit<ApprovalView, 'items'> & Shortened & { readonly items?: ItemInBrief[] };
 
 /** The agent knows a plan's arguments, and needs only a line on each item. */
-function inBrief({ items, ...approval }: ApprovalView): ForAgent {
-  if (!items) return approval;
+function inBrief(approval: ApprovalView): ForAgent {
+  const { items } = approval;
+  if (!items) return approval as ForAgent;
   const lines = items.map(({ number, tool, status, approvalId, result, preview }) => ({
     number,
     tool,
