@@ -31,6 +31,7 @@ const CASES = [
   'revert: is due on the dot',
   'revert: two are due on one dial',
   'revert: outwaits an outage',
+  'revert: outwaits an unknown outcome',
   'revert: is owed again after a person approved it',
   'revert: asks after the same value',
   'revert: asks, revert_outlived',
@@ -48,6 +49,7 @@ const CASES = [
   ...['reverted', 'undone', 'kept', 'unneeded', 'failed'].map((how) => `revert: ends ${how}`),
   'undo: lands when approved',
   'undo: lands edited',
+  'undo: is asked for beside an undo and a revert',
 ];
 
 const asJson = (state: object) =>

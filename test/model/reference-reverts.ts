@@ -104,6 +104,11 @@ export class ReferenceReverts {
     }
   }
 
+  /** The old value counts as back only once every write to the dial has an outcome. */
+  awaitsOutcome({ dial, before }: Request) {
+    return this.world.values[dial] === before && this.world.has(dial, 'unknown');
+  }
+
   /** Gives the reason why a person is asked, if one is. */
   start(id: string, change: Request) {
     const { world } = this;

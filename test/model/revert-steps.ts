@@ -39,7 +39,7 @@ function tryRevert(pair: Pair, made: Request, isReadable: boolean) {
   const isDue = model.reverts.isDue(made);
   expect(subject.bodies.length > eventsBefore).toBe(isDue);
   if (!isDue) return;
-  if (isReadable) {
+  if (isReadable && !model.reverts.awaitsOutcome(made)) {
     const why = subject.approvals.get(approvalId)?.asksBecauseCode?.code;
     return expect(why).toBe(model.reverts.start(approvalId, made));
   }
@@ -47,7 +47,7 @@ function tryRevert(pair: Pair, made: Request, isReadable: boolean) {
   const { dueAtMs } = subject.state.approvals.reverts.owed.get(made.id)!;
   expect(dueAtMs > model.nowMs && dueAtMs <= model.nowMs + 1_800_000).toBe(true);
   model.reverts.byChange.get(made)!.dueAtMs = dueAtMs;
-  model.reached.add('revert: outwaits an outage');
+  model.reached.add(`revert: outwaits an ${isReadable ? 'unknown outcome' : 'outage'}`);
 }
 
 export const revertSteps = {
@@ -78,6 +78,9 @@ export const revertSteps = {
     const change = made && subject.approvals.get(made.id);
     if (!change) return;
     const [approvalId, actor] = [pair.newId(), { type: 'member', id: member } as const];
+    if (model.open.filter(({ takesBack }) => takesBack?.change === made).length > 1) {
+      model.reached.add('undo: is asked for beside an undo and a revert');
+    }
     const twin = model.policy.demoted.has(member)
       ? undefined
       : undoing.openReversalOf(subject.state, made.id);

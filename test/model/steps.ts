@@ -73,6 +73,7 @@ const anyStep = oneOf([
 const newest = is(NEWEST);
 const decideNewest = (how) => step('decide', newest, how, is(false), amount, member);
 const approve = decideNewest(is('approve'));
+const undo = step('undo', newest, member);
 const carryOut = [approve, approve, step('execute', newest, is('applied'))];
 const executeItem = step('execute', newest, outcome, maybe(upset, 4), maybe(upset, 3));
 const hazard = maybe(
@@ -125,10 +126,22 @@ const anyLayers = fc.oneof(
     maybe(revert),
     step('changeOutside', is(which), amount),
     ...settingTo(which, is(90)),
-    maybe(step('undo', newest, member)),
+    maybe(undo),
     ...carryOut,
     revert,
   ]),
+  layered((which) => [
+    step('propose', is(0), is(which), is(100), is(DAY_MS)),
+    approve,
+    approve,
+    step('execute', newest, is('lost')),
+    step('changeOutside', is(which), is(100)),
+    revert,
+    step('settle', newest, is('succeeded')),
+    revert,
+    revert,
+  ]),
+  layered(() => [undo, revert, undo]),
   layered(() => [allow, step('propose', key, dial, amount), step('propose', key, is(2), is(110))]),
 );
 
@@ -137,10 +150,10 @@ const anyStory = oneOf([
   [3, story(proposePlan, maybe(drop(newest), 2), ...carryOut, executeItem, revert, executeItem)],
   [1, story(proposePlan, step('freeze', is(true)), ...carryOut, objection)],
   [6, story(...temporary, hazard, revert, hazard, maybe(revert), objection, ...carryOut)],
-  [3, story(...temporary, step('undo', newest, member), objection, maybe(revert, 2), ...carryOut)],
+  [3, story(...temporary, undo, objection, maybe(revert, 2), ...carryOut)],
   [1, story(...temporary, changeOutside, revert, approve, hazard, ...carryOut, revert)],
   [2, story(askTwo, ...temporary, step('freeze', is(true)), revert, objection, objection)],
-  [4, anyLayers],
+  [5, anyLayers],
 ]);
 
 export const anyHistory = fc

@@ -95,7 +95,10 @@ export function whyBlocked(
   { targets }: StoredProposal,
 ): Refusal | undefined {
   const blocker = blockerOf(approvals, targets);
-  if (!blocker) return undefined;
+  return blocker ? blockedBy(blocker) : undefined;
+}
+
+export function blockedBy(blocker: string): Refusal {
   const message =
     `An earlier write to this target (approval ${blocker}) has an unknown outcome. ` +
     'A person must settle it first.';

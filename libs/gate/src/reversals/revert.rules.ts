@@ -13,9 +13,16 @@ import {
   type Sentence,
 } from '#libs/kernel';
 import type { ApprovalEvent } from '../approvals/approval.events.js';
-import { type Approval, approversOf, grantUnder, isWaiting } from '../approvals/approval.rules.js';
+import {
+  type Approval,
+  approversOf,
+  grantUnder,
+  isWaiting,
+  wasSent,
+} from '../approvals/approval.rules.js';
 import { ended } from '../approvals/ending.rules.js';
 import { actorReaches, mayDecide } from '../approvals/reach.rules.js';
+import { blockedBy } from '../approvals/request.rules.js';
 import { say } from '../gate.sentences.js';
 import type { GateState } from '../gate.state.js';
 import { whyTwo } from '../policy/two-approvers.rules.js';
@@ -69,6 +76,15 @@ export function startRevert(state: GateState, request: ReversalRequest, nowMs: n
   return why ? accept(requested) : accept(requested, grantUnder(change, approvalId));
 }
 
+/** While a write to its targets has no outcome, nothing says that the old value is back to stay. */
+function whyUnsettled({ approvals }: GateState, { targets }: Owed): Refusal | undefined {
+  const own = new Set(targets);
+  const write = approvals.open.find(
+    (each) => wasSent(each) && each.proposal.targets.some((target) => own.has(target)),
+  );
+  return write && blockedBy(write.id);
+}
+
 /** A later change's revert would now bring this one back, which a card that already waits does not say. */
 function endUnneeded(state: GateState, owed: Owed): Outcome {
   const { open, reverts } = state.approvals;
@@ -83,12 +99,14 @@ function endUnneeded(state: GateState, owed: Owed): Outcome {
 export function setBack(
   state: GateState,
   approvalId: string,
-  { status, code, message, retryAfterSeconds = 0 }: Refusal,
+  refusal: Refusal,
   nowMs: number,
 ): Outcome {
   const owed = dueRevert(state, approvalId, nowMs);
   if (!owed) return accept();
-  if (code === 'no_change') return endUnneeded(state, owed);
+  const hindrance = refusal.code === 'no_change' ? whyUnsettled(state, owed) : refusal;
+  if (!hindrance) return endUnneeded(state, owed);
+  const { status, code, message, retryAfterSeconds = 0 } = hindrance;
   const why = { approvalId, code, message: cleanText(message) };
   const mayPass = status === 409 || status === 429 || status >= 500;
   if (!mayPass || owed.postponements >= POSTPONEMENTS.most) {

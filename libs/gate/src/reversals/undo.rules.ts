@@ -20,9 +20,12 @@ export function whyNotUndoable({ status, undo, revert }: Approval): Refusal | un
   return new Refusal(409, 'already_undone', message);
 }
 
-/** The undo or the revert that is already under way: a second tap, or a colleague's. */
+/** The undo or the revert that is already under way: a second tap, or a colleague's. The older, if both are. */
 export const openReversalOf = ({ approvals }: GateState, changeId: string): string | undefined =>
-  approvals.open.findKey((approval) => takesBack(approval) === changeId);
+  approvals.open
+    .valueSeq()
+    .filter((approval) => takesBack(approval) === changeId)
+    .minBy(({ revision }) => revision)?.id;
 
 /** Replies with the id of the approval that would take the change back. */
 export const requestUndo = (
