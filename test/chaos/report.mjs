@@ -80,6 +80,9 @@ export function summarise(records) {
       plans.flatMap(({ ending }) => ending ?? []),
       endingOf,
     ),
+    'ran after a drop': plans.filter(
+      ({ versions, parts }) => versions.length > 1 && parts.length > 0,
+    ).length,
     reverts: revertsIn(approvals),
     requests: tally(requests, ({ outcome }) => outcome),
     acknowledged: tally(acts, ({ action }) => action),

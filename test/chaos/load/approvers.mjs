@@ -53,11 +53,12 @@ export async function decide(agent, approval, campaigns) {
     [approve, reject, editAndApprove, cancel],
   ];
   const spared = campaigns.filter(({ isSpared }) => isSpared).length;
-  const race = random.pick([
-    ...mild,
-    ...(spared < campaigns.length ? editing : []),
-    ...(spared === 0 ? rejecting : []),
-  ]);
+  const mayEdit = spared < campaigns.length;
+  // Plans are few, so most must lose an item for a short run to see one run without it.
+  const drops = mayEdit && approval.items && random.chance(0.6);
+  const race = drops
+    ? [editAndApprove]
+    : random.pick([...mild, ...(mayEdit ? editing : []), ...(spared === 0 ? rejecting : [])]);
   const replies = await Promise.all(
     race.map((act) => sleep(race.length > 1 ? random.between(0, 15) : 0).then(() => act())),
   );
