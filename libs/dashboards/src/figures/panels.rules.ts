@@ -62,6 +62,21 @@ function overTime(pool: Pool, query: Query, days: AccountDays, by: 'day' | 'week
   }));
 }
 
+/** Rows of one name get what tells their accounts apart: the platform, the account's name, or both. */
+function toldApart<Part extends Line & { readonly account: AdAccount }>(
+  parts: readonly Part[],
+): Part[] {
+  const byLabel = groupBy(parts, ({ label }) => label ?? '');
+  const marksOf = ({ account }: Part): string[] => [account.name, titleOf(account.platform)];
+  return parts.map((part) => {
+    const namesakes = (part.label && byLabel.get(part.label)) || [];
+    const marks = marksOf(part).filter((mark, at) =>
+      namesakes.some((other) => marksOf(other)[at] !== mark),
+    );
+    return marks.length > 0 ? { ...part, label: `${part.label} (${marks.join(', ')})` } : part;
+  });
+}
+
 function ranked(pool: Pool, query: Query, by: Dimension): Line[] {
   const parts = pool.flatMap(({ account, rows, campaigns }) =>
     breakDown(askedRows(rows, query), by === 'campaign' ? by : 'account').map(
@@ -80,7 +95,7 @@ function ranked(pool: Pool, query: Query, by: Dimension): Line[] {
           label: titleOf(key),
           sums: sumsOf(alike),
         }))
-      : parts;
+      : toldApart(parts);
   const [metric = 'spend'] = query.metrics;
   return rankInPools(lines, ({ sums }) => VALUE_OF[metric](sums)).map(({ entry }) => entry);
 }
