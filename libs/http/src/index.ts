@@ -1,3 +1,4 @@
+export { attachment } from './attachment.js';
 export { Endpoint, requireDeclaredAccess } from './endpoint.js';
 export { IdParam, idSchema, InputPipe, uncheckedSchema } from './input.js';
 export {

@@ -40,6 +40,7 @@ export {
   assignAccounts,
   exportLimitOf,
   findClient,
+  soleLabelOf,
   unknownClient,
 } from './clients/client.rules.js';
 export {

@@ -17,6 +17,8 @@ export function saveBlob(blob: Blob, name?: string): void {
 /** Saves what a GET of the path answers, under the server's name for it. A link could send no token. */
 export async function download(path: string): Promise<void> {
   const response = await sendSignedIn(new Request(SERVER_URL + path));
-  const name = /filename="([^"]+)"/.exec(response.headers.get('content-disposition') ?? '')?.[1];
-  saveBlob(await response.blob(), name);
+  const name = /filename\*=UTF-8''(.+)/.exec(
+    response.headers.get('content-disposition') ?? '',
+  )?.[1];
+  saveBlob(await response.blob(), name && decodeURIComponent(name));
 }

@@ -3,8 +3,15 @@ import { applyDecorators, Controller, Get, Logger, Query, StreamableFile } from 
 import { ApiResponse } from '@nestjs/swagger';
 import { z } from 'zod';
 import { Database } from '#libs/database';
-import { Endpoint, IdParam } from '#libs/http';
-import { CurrentCaller, lacking, Tokens, type WithAccess } from '#libs/identity';
+import { attachment, Endpoint, IdParam } from '#libs/http';
+import {
+  CurrentCaller,
+  exportLimitOf,
+  lacking,
+  soleLabelOf,
+  Tokens,
+  type WithAccess,
+} from '#libs/identity';
 import {
   Clock,
   dateOf,
@@ -87,6 +94,8 @@ export class ExportController {
     @CurrentCaller() caller: Caller,
     @ExportOptions() query: ExportQuery,
   ): Promise<StreamableFile> {
+    const state = await this.tenants.read(caller.tenantId);
+    const client = soleLabelOf(state, orThrow(exportLimitOf(state, caller.actor, query.clientId)));
     const stream = Readable.from(await this.exporter.open(caller, query), { objectMode: false });
     const memberId = 'id' in caller.actor ? caller.actor.id : '';
     if (this.openByMember.of(memberId) >= MAX_EXPORTS_PER_MEMBER) throw new RefusalError(TOO_MANY);
@@ -98,7 +107,7 @@ export class ExportController {
     const day = dateOf(utcDayAt(this.clock.nowMs()));
     return new StreamableFile(stream, {
       type: `${CONTENT_TYPES[query.format]}; charset=utf-8`,
-      disposition: `attachment; filename="countersign-audit-${day}.${query.format}"`,
+      disposition: attachment(`countersign-audit-${day}`, query.format, client),
     });
   }
 

@@ -8,9 +8,13 @@ type Outcome = Decision<ClientEvent>;
 
 export const MAX_CLIENTS = 1_000;
 
-const folded = (label: string): string => label.normalize('NFKC').toLowerCase();
+const folded = (label: string): string =>
+  label
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/\p{Quotation_Mark}/gu, '"');
 
-/** By its id, or by its label in any case. */
+/** By its id, or by its label in any case and with any kind of quotes. */
 export function findClient(
   state: WithAccess,
   name: string,
@@ -46,6 +50,10 @@ export function exportLimitOf(
   const client = findClient(state, name, limit);
   return client ? [client.id] : notFound('client');
 }
+
+/** The label of the one client that a limit leaves, if it leaves one. */
+export const soleLabelOf = ({ access }: WithAccess, limit: ClientLimit): string | undefined =>
+  limit?.length === 1 ? access.clients.labels.get(limit[0] ?? '') : undefined;
 
 /** Gives the accounts to the client of that label, which is made on first use. Null frees them. */
 export function assignAccounts(

@@ -4,8 +4,14 @@ import { Controller, Get, Query, StreamableFile } from '@nestjs/common';
 import { ApiResponse } from '@nestjs/swagger';
 import { stringify } from 'csv-stringify';
 import { z } from 'zod';
-import { Endpoint, IdParam } from '#libs/http';
-import { clientFilterField, CurrentCaller, exportLimitOf, type WithAccess } from '#libs/identity';
+import { attachment, Endpoint, IdParam } from '#libs/http';
+import {
+  clientFilterField,
+  CurrentCaller,
+  exportLimitOf,
+  soleLabelOf,
+  type WithAccess,
+} from '#libs/identity';
 import {
   Clock,
   CSV_OPTIONS,
@@ -144,7 +150,7 @@ export class UsageController {
     // In one piece, since a write to the socket for each row costs more than making the row.
     return new StreamableFile(await buffer(Readable.from(rows).pipe(csv)), {
       type: 'text/csv; charset=utf-8',
-      disposition: `attachment; filename="statement-${month}.csv"`,
+      disposition: attachment(`statement-${month}`, 'csv', soleLabelOf(state, limit)),
     });
   }
 }
