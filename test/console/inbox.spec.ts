@@ -90,6 +90,7 @@ describeInBrowser('the inbox', () => {
     await button(page, 'Keep the change').tap();
     await page.getByRole('dialog').getByRole('button', { name: 'Keep the change' }).tap();
     await shows(page, 'so the change stays');
+    expect(await page.getByText('Worst case').count()).toBe(0);
     await button(page, 'Undo').tap();
     await shows(page, 'This undoes an earlier change');
     await page.getByText('Recent changes to this campaign').tap();
@@ -157,7 +158,7 @@ describeInBrowser('the inbox', () => {
     await amount.fill('1,500');
     await amount.press('Enter');
     await shows(page, '“1,500” is ambiguous');
-    for (const typed of ['1,500.50', ' 1500.50 ', '1 500,50']) {
+    for (const typed of ['1,500.50', ' $1500.50 ', '1 500,50 usd']) {
       if (await button(page, 'Back').isVisible()) await button(page, 'Back').click();
       await amount.fill(typed);
       await amount.press('Enter');

@@ -61,7 +61,7 @@ export const Entry = memo(function Entry({ entry, actorName }: EntryProps): Reac
         >
           {format.dateTime(at, { timeStyle: 'short' })}
         </time>
-        <span className="line-clamp-3 min-w-0">
+        <span className="line-clamp-5 min-w-0">
           <span className="mr-1 font-medium">{what}</span>{' '}
           <span className="text-muted max-md:block">{where || cause}</span>
         </span>

@@ -2,6 +2,7 @@ import { clsx } from 'clsx';
 import { ListFilter } from 'lucide-react';
 import { type ChangeEvent, type ReactElement, useEffect, useEffectEvent, useState } from 'react';
 import { api } from '../api/client';
+import { ClientFilter } from '../clients/client-filter';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { SelectField, TextField } from '../ui/field';
@@ -79,7 +80,8 @@ function MoreFilters({ filters, setFilters }: Props): ReactElement {
   const any = <option value="">{words.any}</option>;
 
   return (
-    <div className="grid grid-cols-2 gap-3 md:grid-cols-5">
+    <div className="grid grid-cols-2 gap-3 md:grid-cols-3">
+      <ClientFilter className="max-md:col-span-2" {...bind('clientId')} />
       <SelectField label={words.status} {...bind('status')}>
         {any}
         {kinds.map((each) => (

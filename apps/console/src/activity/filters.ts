@@ -3,7 +3,7 @@ import type { paths } from '../api/schema';
 
 type Query = NonNullable<paths['/v1/activity']['get']['parameters']['query']>;
 
-const NAMES = ['search', 'kind', 'status', 'keyId', 'tool', 'from', 'to'] as const;
+const NAMES = ['search', 'kind', 'status', 'clientId', 'keyId', 'tool', 'from', 'to'] as const;
 
 /** An empty one is off. `from` and `to` are days, and both are included. */
 export type Filters = Record<(typeof NAMES)[number], string>;

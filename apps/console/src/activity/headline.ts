@@ -1,5 +1,6 @@
 import { useFormat } from '../i18n/format';
 import type { Change, Preview } from '../inbox/approval';
+import { dotted, usePlace } from '../inbox/facts/place';
 import { useFactWords } from '../inbox/facts/words';
 import { useToolLabels } from './tool-labels';
 
@@ -16,9 +17,10 @@ export function useHeadline(tool: string, gist: Gist | null): [what: string, whe
   const shown = (value: Change['after']): string =>
     typeof value === 'string' ? (states[value] ?? value) : value ? format.money(value) : '—';
   const { subjects = [], change } = gist ?? {};
-  const accounts = subjects.filter(({ kind }) => kind === 'account').map(({ name }) => name);
-  if (accounts.length > 1) return [label, accounts.join(' · ')];
-  const place = subjects.find(({ kind }) => kind === 'campaign') ?? subjects.at(-1);
+  const { client, place } = usePlace(subjects);
+  const campaign = subjects.find(({ kind }) => kind === 'campaign');
+  if (!campaign && subjects.some(({ kind }) => kind === 'account'))
+    return [label, dotted(client, place)];
   const move = change?.before && `${shown(change.before)}\u00a0→\u00a0${shown(change.after)}`;
-  return [label, [place?.name, move].filter(Boolean).join(' · ')];
+  return [label, dotted(client, (campaign ?? subjects.at(-1))?.name, move)];
 }

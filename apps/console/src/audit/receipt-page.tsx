@@ -7,6 +7,7 @@ import { useMe } from '../api/me';
 import { useFormat } from '../i18n/format';
 import { pathOf } from '../inbox/approval';
 import { useHeadline } from '../inbox/facts/headline';
+import { dotted } from '../inbox/facts/place';
 import { standingOf, StandingBadge } from '../inbox/status';
 import { useServerText } from '../server-text';
 import { Badge } from '../ui/badge';
@@ -25,13 +26,13 @@ interface OfReceipt {
 function Heading({ receipt }: OfReceipt): ReactElement {
   const words = useReceiptWords();
   const { args, preview } = receipt.edits.at(-1) ?? receipt.proposal;
-  const { action, name, place, part } = useHeadline({ tool: receipt.tool, args, preview });
+  const { action, name, client, place, part } = useHeadline({ tool: receipt.tool, args, preview });
   const standing = standingOf({ status: receipt.status, result: receipt.result });
   return (
     <div className="flex items-start justify-between gap-3 border-b p-4 sm:p-5">
       <div className="min-w-0">
         <h2 className="text-lg font-semibold tracking-tight">{action}</h2>
-        <p className="text-muted">{[place, name, part].filter(Boolean).join(' · ')}</p>
+        <p className="text-muted">{dotted(client, place, name, part)}</p>
       </div>
       {standing === 'pending' ? (
         <Badge tone="warning">{words.waiting}</Badge>
@@ -49,6 +50,8 @@ function Story({ receipt }: OfReceipt): ReactElement {
   const say = useServerText();
   const { proposal, edits, decision, policy, sentAt, result, fee } = receipt;
   const details = result?.details ?? {};
+  const isApprovedPlan = proposal.preview.net && decision?.outcome === 'approved';
+  const unsent = isApprovedPlan ? words.sentByItem : words.neverSent;
   return (
     <Terms>
       <Term name={words.proposed}>
@@ -98,7 +101,7 @@ function Story({ receipt }: OfReceipt): ReactElement {
           )}
         </p>
       </Term>
-      <Term name={words.sent}>{sentAt ? <When at={sentAt} /> : words.neverSent}</Term>
+      <Term name={words.sent}>{sentAt ? <When at={sentAt} /> : unsent}</Term>
       {result && (
         <Term name={words.result}>
           <p className="whitespace-pre-wrap">{say(result.message, { code: result.code })}</p>

@@ -1,5 +1,6 @@
 import { MoonStar } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { dotted, usePlace } from '../inbox/facts/place';
 import { useServerText } from '../server-text';
 import { Badge } from '../ui/badge';
 import { LinkButton } from '../ui/button';
@@ -17,10 +18,14 @@ function Finding({ finding }: { readonly finding: Watch['findings'][number] }): 
   const { kind, account, campaign, facts, pause, at, isOngoing } = finding;
   const isPending = pause?.status === 'pending';
   const isPaused = pause?.status === 'succeeded';
-  const [title, place] = kind === 'spike' ? [campaign, account] : [account, campaign];
+  const [platform = ''] = account.id.split(':');
+  const { client, place } = usePlace([
+    { kind: 'platform', id: platform, name: '' },
+    { kind: 'account', ...account },
+  ]);
   return (
     <Row
-      title={title?.name}
+      title={(kind === 'spike' ? campaign : account)?.name}
       badges={
         <>
           <Badge tone={isOngoing && !isPaused ? 'warning' : 'neutral'}>{words.kinds[kind]}</Badge>
@@ -43,11 +48,7 @@ function Finding({ finding }: { readonly finding: Watch['findings'][number] }): 
     >
       <p className="max-w-2xl text-ink">{facts.map((fact) => say(fact.text, fact)).join(' ')}</p>
       <p className="mt-0.5">
-        {place && (
-          <>
-            <bdi>{place.name}</bdi> ·{' '}
-          </>
-        )}
+        <bdi>{dotted(client, place, kind !== 'spike' && campaign?.name)}</bdi> ·{' '}
         <RelativeTime at={at} />
       </p>
     </Row>

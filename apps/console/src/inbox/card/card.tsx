@@ -9,7 +9,6 @@ import { Notice } from '../../ui/notice';
 import { Loaded } from '../../ui/states';
 import { RelativeTime } from '../../ui/time';
 import { type Approval, pathOf, reversalKindOf } from '../approval';
-import { useClientLabel } from '../facts/client-label';
 import { Facts } from '../facts/facts';
 import { useHeadline } from '../facts/headline';
 import { CampaignChanges, Reversals } from '../reversal/on-the-card';
@@ -26,8 +25,7 @@ interface OfApproval {
 }
 
 function Heading({ approval }: OfApproval): ReactElement {
-  const { action, name, place, part } = useHeadline(approval);
-  const client = useClientLabel(approval);
+  const { action, name, client, place, part } = useHeadline(approval);
   return (
     <header>
       <div className="flex items-start justify-between gap-3">

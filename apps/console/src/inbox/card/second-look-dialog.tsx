@@ -9,13 +9,14 @@ import { ProblemNotice } from '../../ui/notice';
 import { pathOf, remember, type DialogProps } from '../approval';
 import { Facts } from '../facts/facts';
 import { useHeadline } from '../facts/headline';
+import { dotted } from '../facts/place';
 import { useCardWords } from './words';
 
 /** The deliberate second step. The box keeps a double tap from passing both. */
 export function SecondLookDialog({ approval, onClose }: DialogProps): ReactElement {
   const words = useCardWords();
   const common = useCommonWords();
-  const { action, name, place } = useHeadline(approval);
+  const { action, name, client, place } = useHeadline(approval);
   const approve = api.useMutation('post', '/v1/approvals/{id}/approve', { onSuccess: remember });
   const send = (): void =>
     approve.mutate(
@@ -26,7 +27,7 @@ export function SecondLookDialog({ approval, onClose }: DialogProps): ReactEleme
     <Dialog
       isWide
       title={words.confirmTitle}
-      description={[action, name, place].filter(Boolean).join(' · ')}
+      description={dotted(action, name, client, place)}
       onClose={onClose}
     >
       <Facts approval={approval} />

@@ -60,7 +60,7 @@ function FactsOfOne({ approval }: { readonly approval: Approval }): ReactElement
         <Changes changes={preview.changes} />
         <PromisedRevert approval={approval} />
         <BlockedQueries preview={preview} />
-        <Figures preview={preview} isOpen={isPending} />
+        <Figures approval={approval} />
         {preview.alsoAffects.length > 0 && (
           <div className="flex flex-wrap items-center gap-1.5 border-t p-4 *:max-w-full *:whitespace-normal sm:px-5">
             <span className="mr-1 text-muted">{words.sharesBudget}</span>

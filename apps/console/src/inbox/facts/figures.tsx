@@ -1,7 +1,7 @@
 import type { ReactElement, ReactNode } from 'react';
 import { api, NOT_LIVE } from '../../api/client';
 import { useFormat } from '../../i18n/format';
-import { type Preview, subjectOf } from '../approval';
+import { type Approval, subjectOf } from '../approval';
 import { useFactWords } from './words';
 
 function Figure({ label, children }: { label: string; children: ReactNode }): ReactElement {
@@ -44,13 +44,15 @@ function RecentResults(path: { accountId: string; campaignId: string }): ReactEl
 }
 
 /** What the change can cost, beside what the campaign has been doing. */
-export function Figures({ preview, isOpen }: { preview: Preview; isOpen: boolean }): ReactNode {
+export function Figures({ approval }: { readonly approval: Approval }): ReactNode {
   const words = useFactWords();
   const format = useFormat();
-  const { worstCase } = preview;
+  const { preview, status, revert } = approval;
+  // A temporary change's worst case counted on its revert.
+  const worstCase = revert?.status !== 'kept' && preview.worstCase;
   const account = subjectOf(preview, 'account');
   const campaign = subjectOf(preview, 'campaign');
-  const recent = isOpen && account && campaign && (
+  const recent = status === 'pending' && account && campaign && (
     <RecentResults accountId={account.id} campaignId={campaign.id} />
   );
   if (!worstCase && !recent) return null;

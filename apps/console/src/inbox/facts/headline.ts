@@ -1,15 +1,12 @@
-import { type Approval, shareOf, subjectOf } from '../approval';
+import { type Approval, isUpstreamCall, shareOf, subjectOf } from '../approval';
+import { type Place, usePlace } from './place';
 import { useFactWords } from './words';
 
-const MAX_PLACES_NAMED = 3;
-
-interface Headline {
+interface Headline extends Place {
   /** "Raise the budget" */
   readonly action: string;
   /** The campaign, if there is one. */
   readonly name: string | undefined;
-  /** What holds it, outermost first: the platform and the account. */
-  readonly place: string;
   /** What in it changes, such as an ad group. */
   readonly part: string;
 }
@@ -21,15 +18,11 @@ export function useHeadline({
   preview,
 }: Pick<Approval, 'tool' | 'args' | 'preview'>): Headline {
   const words = useFactWords();
-  if (preview.net) {
-    const places = preview.subjects.filter(({ kind }) => kind === 'account' || kind === 'upstream');
-    const names = places.slice(0, MAX_PLACES_NAMED).map(({ name }) => name);
-    const more = places.length > names.length ? [`+${places.length - names.length}`] : [];
-    const action = words.plan((args.items as unknown[]).length);
-    return { action, name: undefined, place: [...names, ...more].join(' · '), part: '' };
+  const place = usePlace(preview.subjects);
+  if (preview.net || isUpstreamCall({ preview })) {
+    const action = preview.net ? words.plan((args.items as unknown[]).length) : tool;
+    return { ...place, action, name: undefined, part: '' };
   }
-  const upstream = subjectOf(preview, 'upstream');
-  if (upstream) return { action: tool, name: undefined, place: upstream.name, part: '' };
   const [change] = preview.changes;
   const actions: Record<string, string | undefined> = {
     adjust_budget: change && (shareOf(change) ?? 1) > 0 ? words.raiseBudget : words.cutBudget,
@@ -45,7 +38,7 @@ export function useHeadline({
   return {
     action: actions[tool] ?? preview.summary,
     name: campaign?.name,
-    place: names.slice(0, at).join(' · '),
+    ...place,
     part: names.slice(at + 1).join(' · '),
   };
 }

@@ -1,3 +1,4 @@
+import { clsx } from 'clsx';
 import { MoonStar, ShieldAlert } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { useFormat } from '../../i18n/format';
@@ -12,14 +13,16 @@ import {
 } from '../approval';
 import { useReversalWords } from '../reversal/words';
 import { isNewContent } from './changes';
-import { useClientLabel } from './client-label';
 import { useHeadline } from './headline';
 import { isPhrase } from './phrases';
+import { dotted } from './place';
 import { BeforeAndAfter, Period, Share } from './values';
 import { useFactWords } from './words';
 
 interface SummaryProps {
   readonly approval: Approval;
+  /** Cuts each line off, for a row of a fixed height. */
+  readonly isClipped?: boolean;
   /** Goes at the end of the first line. */
   readonly children?: ReactNode;
 }
@@ -63,13 +66,16 @@ function useNetText({ preview: { net = [] } }: Approval): string {
 }
 
 /** A request in three lines. */
-export function Summary({ approval, children }: SummaryProps): ReactElement {
+export function Summary({ approval, isClipped, children }: SummaryProps): ReactElement {
   const words = useFactWords();
-  const { action, name, place } = useHeadline(approval);
-  const client = useClientLabel(approval);
+  const { action, name, client, place } = useHeadline(approval);
   const { changes } = approval.preview;
   const [boldest] = largestRiseFirst(changes);
   const net = useNetText(approval);
+  const told = changes.length === 1 && name && action;
+  // The second line already says what these do, so the platform matters more.
+  const isPlain = boldest?.field === 'status' || boldest?.field === 'budget';
+  const rest = isPlain ? dotted(place, told) : dotted(told, place);
   return (
     <div className="flex min-w-0 flex-1 flex-col gap-0.5">
       <div className="flex items-center gap-1.5">
@@ -83,10 +89,17 @@ export function Summary({ approval, children }: SummaryProps): ReactElement {
         {approval.origin?.kind === 'watch' && (
           <MoonStar role="img" aria-label={words.watch} className="size-4 shrink-0 text-warning" />
         )}
-        <span className="flex-1 truncate font-semibold">{name ?? action}</span>
+        <span className={clsx('min-w-0 flex-1 font-semibold', isClipped && 'truncate')}>
+          {name ?? action}
+        </span>
         {children}
       </div>
-      <div className="flex h-5 items-center gap-1.5 overflow-hidden whitespace-nowrap">
+      <div
+        className={clsx(
+          'flex items-center gap-x-1.5 overflow-hidden whitespace-nowrap',
+          isClipped ? 'h-5' : 'flex-wrap',
+        )}
+      >
         {boldest && changes.length === 1 && !isNewContent(boldest) && !isPhrase(boldest) ? (
           <>
             <BeforeAndAfter change={boldest} isShort />
@@ -110,16 +123,11 @@ export function Summary({ approval, children }: SummaryProps): ReactElement {
         )}
         {boldest && <Share change={boldest} />}
       </div>
-      <div className="truncate text-xs text-muted">
-        {client && (
-          <>
-            <bdi className="font-medium text-ink">{client}</bdi>
-            {' · '}
-          </>
-        )}
+      <div className={clsx('text-xs text-muted', isClipped && 'truncate')}>
         <ReversalMark approval={approval} />
-        {changes.length === 1 && name && `${action} · `}
-        {place}
+        {client && <bdi className="font-medium text-ink">{client}</bdi>}
+        {client && rest && ' · '}
+        {rest}
       </div>
     </div>
   );

@@ -4,6 +4,7 @@ type Names = Readonly<Record<string, string | undefined>>;
 
 export const useFactWords = defineWords({
   en: {
+    sandbox: 'sandbox',
     raiseBudget: 'Raise the budget',
     cutBudget: 'Cut the budget',
     changeBids: (count: number): string => `Change ${enCount(count, 'bid', 'bids')}`,
@@ -59,6 +60,7 @@ export const useFactWords = defineWords({
     upTo: 'up to',
   },
   ru: {
+    sandbox: 'песочница',
     raiseBudget: 'Увеличить бюджет',
     cutBudget: 'Уменьшить бюджет',
     changeBids: (count) => `Изменить ${ruCount(count, 'ставку', 'ставки', 'ставок')}`,

@@ -77,7 +77,7 @@ export default function PlanFacts({ approval: plan, Facts }: PlanFactsProps): Re
           members.length > 0 && (
             <section key={title} className="mt-1">
               <h3 className="mb-2 font-semibold">
-                {title} <span className="font-normal text-muted">{members.length}</span>
+                {title} <span className="font-normal text-muted">({members.length})</span>
               </h3>
               <ol className={BOX}>
                 {members.map((item) => (

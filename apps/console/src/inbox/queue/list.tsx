@@ -88,7 +88,7 @@ export function List({ approvals, openId, selection, onNearEnd }: ListProps): Re
                   canUndo && '[&>div>:not(:first-child)]:pr-9',
                 )}
               >
-                <Summary approval={approval}>
+                <Summary approval={approval} isClipped>
                   <VotesBadge approval={approval} />
                   <StatusBadge approval={approval} />
                 </Summary>

@@ -19,7 +19,7 @@ export const useReversalWords = defineWords({
     until: (time) => `до ${time}`,
     backTo: 'Временно, затем:',
     allBack: 'Временно: все значения вернутся к прежним',
-    inAccount: 'по времени аккаунта',
+    inAccount: 'по времени кабинета',
     covers: 'Одно одобрение действует и на изменение, и на возврат.',
     recent: 'Недавние изменения этой кампании',
   },
