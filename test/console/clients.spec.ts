@@ -52,6 +52,15 @@ describeInBrowser('clients in the console', () => {
     await eventually(async () =>
       expect(await rows.allTextContents()).toEqual([expect.stringContaining('Bolt')]),
     );
+
+    await go(page, 'Activity');
+    const pauses = page.getByRole('button', { name: /Active.*Paused/ });
+    await pauses.filter({ hasText: 'Bolt · ' }).waitFor();
+    await press(page, 'Filters');
+    await page.getByLabel('Client', { exact: true }).selectOption('Acme');
+    await eventually(async () =>
+      expect(await pauses.allTextContents()).toEqual([expect.stringContaining('Acme · ')]),
+    );
   });
 
   it.each([
@@ -87,6 +96,7 @@ describeInBrowser('clients in the console', () => {
     await go(page, 'Balance');
     const download = page.waitForEvent('download');
     await page.getByRole('button', { name: 'Download' }).click();
+    expect((await download).suggestedFilename()).toMatch(/^statement-[\d-]{7}-Acme\.csv$/);
     expect(await readFile(await (await download).path(), 'utf8')).toContain(',-0.005,USD,Acme');
     await go(page, 'API keys');
     await press(page, 'Create key');
@@ -135,4 +145,75 @@ describeInBrowser('clients in the console', () => {
     expect(await page.content()).not.toMatch(new RegExp(`Bolt|${other.id}`));
     expect(refused).toEqual([]);
   });
+
+  it('finds one client among many, and tells apart its accounts of one name', async () => {
+    const { owner, agent } = await world.newTenant();
+    for (const platform of ['yandex_direct', 'vk_ads']) {
+      await owner.ok('POST', '/v1/connections', { platform, sandbox: true, roster: true });
+    }
+    const accounts = async () => (await owner.ok('GET', '/v1/accounts')).items;
+    const name = 'Пекарня «Колосок»';
+    const bakery = async () => (await accounts()).filter((account) => account.name === name);
+    const [yandex, vk] = await bakery();
+    await owner.ok('PATCH', `/v1/accounts/${yandex.id}`, { client: name });
+    await owner.ok('PATCH', `/v1/accounts/${vk.id}`, {
+      client: 'пекарня "колосок"',
+      monthlyTarget: '5',
+    });
+
+    const page = await open(owner, '/clients', { ...PHONE, locale: 'ru-RU' });
+    const target = (platform) => page.getByLabel(`План на месяц: ${name}, ${platform}`);
+    const targets = async () => (await bakery()).map((each) => each.monthlyTarget?.amount);
+    await page.getByLabel('Не по плану (1)').check();
+    expect(await page.getByRole('heading', { level: 2 }).allTextContents()).toEqual([name]);
+    await press(page, `Изменить: ${name}`);
+    await target('Яндекс Директ').fill('95 500,50 ₽');
+    await target('VK Реклама').fill(' ');
+    await expectAccessible(page);
+    await press(page, 'Сохранить');
+    await page.getByRole('dialog').waitFor({ state: 'detached' });
+    expect(await targets()).toEqual(['95500.50', undefined]);
+
+    await press(page, 'Задать клиентов и планы');
+    await page.getByRole('searchbox').fill(' КОЛОСОК  пекарня vk');
+    expect(await page.getByRole('listitem').count()).toBe(1);
+    await target('VK Реклама').fill('$700');
+    await page.getByRole('searchbox').fill('оптика');
+    await press(page, 'Сохранить');
+    await page.getByRole('alert').getByText('Напишите сумму цифрами').waitFor();
+    await target('VK Реклама').fill('700 руб.');
+    await press(page, 'Сохранить');
+    await eventually(async () => expect(await targets()).toEqual(['95500.50', '700.00']));
+
+    const items = [];
+    for (const { id: accountId } of [vk, yandex]) {
+      const [{ id }] = (await agent.result('list_campaigns', { accountId })).items;
+      items.push({ tool: 'manage_campaign', args: { accountId, campaignId: id, action: 'pause' } });
+    }
+    const plan = await agent.result('propose_plan', { reason: 'It is closed', items });
+    await owner.decide('approve', plan);
+    await owner.reaches(plan, 'succeeded');
+    await page.goto(`${world.url}/app/approvals/${plan.id}`);
+    const place = `${name} · VK Реклама (песочница) · Яндекс Директ (песочница)`;
+    await page.getByRole('article').getByText(place, { exact: true }).waitFor();
+    await page.getByRole('link', { name: 'Квитанция' }).click();
+    await page.getByText('План отправляется по пунктам').waitFor();
+
+    await page.goto(`${world.url}/app/audit`);
+    await page.getByLabel('Клиент', { exact: true }).selectOption(name);
+    const download = page.waitForEvent('download');
+    await press(page, 'Скачать');
+    expect((await download).suggestedFilename()).toMatch(/\d-Пекарня-Колосок\.jsonl$/);
+
+    const query = { metrics: ['spend'], by: 'account', accountIds: [yandex.id, vk.id] };
+    const { id } = await agent.result('create_dashboard', {
+      title: 'Month',
+      widgets: [{ type: 'table', query }],
+    });
+    const { rows } = (await owner.ok('GET', `/v1/dashboards/${id}`)).widgets[0].panels[0];
+    expect(rows.map(([label]) => label).sort()).toEqual([
+      `${name} (VK Ads)`,
+      `${name} (Yandex Direct)`,
+    ]);
+  }, 60_000);
 });

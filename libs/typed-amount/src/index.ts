@@ -14,10 +14,32 @@ export type TypedAmount =
     }
   | { readonly kind: 'unreadable'; readonly text: string };
 
-/** Reads an amount as people type it, such as "1 500,50" or "1,500.50", into a plain decimal. */
-export function readTypedAmount(typed: string): TypedAmount {
+const SPELLED: Readonly<Record<string, readonly string[]>> = { RUB: ['руб.', 'руб', 'р.', 'р'] };
+
+/** Only the expected currency's own mark goes: "$100" must never be read as 100 roubles. */
+function withoutMarkOf(currency: string, text: string): string {
+  const symbols = (['symbol', 'narrowSymbol'] as const).flatMap((currencyDisplay) =>
+    new Intl.NumberFormat('en', { style: 'currency', currency, currencyDisplay })
+      .formatToParts(0)
+      .flatMap(({ type, value }) => (type === 'currency' ? [value] : [])),
+  );
+  const lower = text.toLowerCase();
+  for (const each of [currency, ...symbols, ...(SPELLED[currency] ?? [])]) {
+    const mark = each.toLowerCase();
+    if (lower.startsWith(mark)) return text.slice(mark.length).trim();
+    if (lower.endsWith(mark)) return text.slice(0, -mark.length).trim();
+  }
+  return text;
+}
+
+/**
+ * Reads an amount as people type it, such as "1 500,50" or "1,500.50", into a plain decimal. With a
+ * currency, its sign or code may stand before or after.
+ */
+export function readTypedAmount(typed: string, currency?: string): TypedAmount {
   // Folds wide digits and typographic spaces, but not "²", which would turn 10² into 102.
-  const text = typed.replace(/[\s\uFF0C-\uFF19]/g, (mark) => mark.normalize('NFKC')).trim();
+  const folded = typed.replace(/[\s\uFF0C-\uFF19]/g, (mark) => mark.normalize('NFKC')).trim();
+  const text = currency ? withoutMarkOf(currency, folded) : folded;
   if (THOUSANDS_OR_FRACTION.test(text)) {
     const thousands = text.replace(/[.,]/, '');
     // With any number of decimals but three, it can be read only one way.

@@ -2,57 +2,25 @@ import { useMutation } from '@tanstack/react-query';
 import { clsx } from 'clsx';
 import { type ReactElement, useId, useState } from 'react';
 import { usePlatformTitle } from '../api/catalog';
-import { http, type Schemas } from '../api/client';
 import { useCommonWords } from '../i18n/common-words';
-import { AmountField } from '../ui/amount-field';
 import { Button } from '../ui/button';
 import { TextField } from '../ui/field';
 import { Form } from '../ui/form';
 import { LongRows } from '../ui/long-rows';
 import { Notice, ProblemNotice } from '../ui/notice';
 import { Card } from '../ui/page';
+import { type Account, changeOf, type Draft, saveChanges } from './account-terms';
 import { useClients } from './clients';
+import { TargetField } from './target-field';
 import { useWords } from './words';
 
 const LABEL_LENGTH = 100;
 const ROWS_AT_FIRST = 100;
 const COLUMNS =
-  'grid grid-cols-2 items-start gap-x-3 gap-y-2 px-4 sm:px-5 md:grid-cols-[3fr_3fr_2fr]';
+  'grid grid-cols-[3fr_2fr] items-start gap-x-3 gap-y-2 px-4 sm:px-5 md:grid-cols-[3fr_3fr_2fr]';
 
-type Account = Schemas['AdAccount'];
-
-/** What was typed. A null target clears it. */
-interface Draft {
-  readonly label?: string;
-  readonly target?: string | null;
-}
-
-interface Change {
-  readonly account: Account;
-  readonly terms: { readonly client?: string | null; readonly monthlyTarget?: string | null };
-}
-
-function changeOf(account: Account, { label, target }: Draft = {}): Change[] {
-  const isMoved = label !== undefined && label.trim() !== (account.client?.label ?? '');
-  const isRetargeted = target !== undefined && target !== (account.monthlyTarget?.amount ?? null);
-  const terms = {
-    client: isMoved ? label.trim() || null : undefined,
-    monthlyTarget: isRetargeted ? target : undefined,
-  };
-  return isMoved || isRetargeted ? [{ account, terms }] : [];
-}
-
-/** Alike changes share a request. After a failure, those that were saved no longer count as changes. */
-async function save(changes: readonly Change[]): Promise<void> {
-  const batches = new Map<string, Change['terms'] & { accountIds: string[] }>();
-  for (const { account, terms } of changes) {
-    const key = JSON.stringify([account.currency, terms]);
-    const batch = batches.get(key) ?? { ...terms, accountIds: [] };
-    batch.accountIds.push(account.id);
-    batches.set(key, batch);
-  }
-  for (const body of batches.values()) await http.PATCH('/v1/accounts', { body });
-}
+const byClient = (one: Account, other: Account): number =>
+  (one.client?.label ?? '').localeCompare(other.client?.label ?? '');
 
 interface AccountsFormProps {
   readonly accounts: readonly Account[];
@@ -67,7 +35,7 @@ export function AccountsForm({ accounts, onClose }: AccountsFormProps): ReactEle
   const labelsId = useId();
   const [drafts, setDrafts] = useState<Record<string, Draft>>({});
   const changes = accounts.flatMap((account) => changeOf(account, drafts[account.id]));
-  const saving = useMutation({ mutationFn: save, onSuccess: onClose });
+  const saving = useMutation({ mutationFn: saveChanges, onSuccess: onClose });
   const labelOf = ({ id, client }: Account): string => drafts[id]?.label ?? client?.label ?? '';
   const known = [
     ...useClients().map(({ label }) => label),
@@ -86,8 +54,8 @@ export function AccountsForm({ accounts, onClose }: AccountsFormProps): ReactEle
   }
 
   function rowOf(account: Account): ReactElement {
-    const { id, name, platform, currency, monthlyTarget } = account;
-    const { target = monthlyTarget?.amount } = drafts[id] ?? {};
+    const { id, name, platform, currency } = account;
+    const fullName = `${name}, ${titleOf(platform)}`;
     return (
       <li key={id} className={clsx(COLUMNS, 'py-3 **:scroll-mb-28')}>
         <div className="min-w-0 max-md:col-span-2">
@@ -97,7 +65,7 @@ export function AccountsForm({ accounts, onClose }: AccountsFormProps): ReactEle
           </p>
         </div>
         <TextField
-          label={words.clientOf(name)}
+          label={words.clientOf(fullName)}
           isLabelHidden
           placeholder={words.noClient}
           list={labelsId}
@@ -106,15 +74,12 @@ export function AccountsForm({ accounts, onClose }: AccountsFormProps): ReactEle
           value={labelOf(account)}
           onChange={(event) => edit(id, { label: event.target.value })}
         />
-        <AmountField
-          label={words.targetOf(name)}
+        <TargetField
+          label={words.targetOf(fullName)}
           isLabelHidden
-          placeholder={words.verdicts.no_target}
-          currency={currency}
-          defaultValue={target ?? undefined}
-          onAmount={(amount, isEmpty) =>
-            edit(id, { target: isEmpty || Number(amount) === 0 ? null : amount })
-          }
+          account={account}
+          draft={drafts[id]}
+          onDraft={(draft) => edit(id, draft)}
         />
       </li>
     );
@@ -136,7 +101,7 @@ export function AccountsForm({ accounts, onClose }: AccountsFormProps): ReactEle
       >
         <LongRows
           label={words.accountsTitle}
-          items={accounts}
+          items={accounts.toSorted(byClient)}
           rowsAtFirst={ROWS_AT_FIRST}
           heading={
             <div
@@ -147,7 +112,11 @@ export function AccountsForm({ accounts, onClose }: AccountsFormProps): ReactEle
               <span>{words.target}</span>
             </div>
           }
-          textOf={({ id, name, client }) => `${name} ${id} ${client?.label ?? ''}`}
+          textOf={({ id, name, platform, client }) =>
+            `${name} ${id} ${titleOf(platform)} ${client?.label ?? ''}`
+          }
+          // Hidden, it could not stop the form, and would be dropped unseen.
+          isPinned={({ id }) => drafts[id]?.isUnreadable ?? false}
         >
           {rowOf}
         </LongRows>

@@ -83,7 +83,9 @@ export function ClientRow({ client, accounts, paces }: ClientRowProps): ReactEle
           <div className="h-12 animate-pulse rounded-lg bg-sunken" />
         )}
       </div>
-      {isEditing && client && <ClientDialog client={client} onClose={() => setEditing(false)} />}
+      {isEditing && client && (
+        <ClientDialog client={client} accounts={accounts} onClose={() => setEditing(false)} />
+      )}
     </li>
   );
 }

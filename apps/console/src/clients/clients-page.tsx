@@ -7,13 +7,19 @@ import { Button, LinkButton } from '../ui/button';
 import { LongRows } from '../ui/long-rows';
 import { ProblemNotice } from '../ui/notice';
 import { Card, Page } from '../ui/page';
+import { Segments } from '../ui/segments';
 import { Empty, Loaded } from '../ui/states';
 import { AccountsForm } from './accounts-form';
 import { type ClientGroup, ClientRow } from './client-row';
 import { useClients } from './clients';
+import type { PaceRow } from './pace';
 import { useWords } from './words';
 
 const ROWS_AT_FIRST = 50;
+
+/** An account that strays counts even if its client's others make up for it. */
+const isOffPace = (row: PaceRow): boolean =>
+  [row, ...row.accounts].some(({ pace }) => !['on_pace', 'no_target'].includes(pace.verdict));
 
 function ClientList({ accounts }: { accounts: readonly Schemas['AdAccount'][] }): ReactElement {
   const words = useWords();
@@ -25,25 +31,38 @@ function ClientList({ accounts }: { accounts: readonly Schemas['AdAccount'][] })
       accounts: accounts.filter((account) => account.client?.id === client?.id),
     }))
     .filter((group) => group.client ?? group.accounts.length > 0);
+  const pacesOf = ({ client }: ClientGroup): PaceRow[] | undefined =>
+    paces?.filter(({ clientId }) => clientId === (client?.id ?? null));
+  const views = { all: groups, offPace: groups.filter((group) => pacesOf(group)?.some(isOffPace)) };
+  const [chosen, setView] = useState<keyof typeof views>('all');
+  const hasChoice = views.offPace.length > 0 && views.offPace.length < groups.length;
+  const view = hasChoice ? chosen : 'all';
   return (
     <>
       <ProblemNotice error={pace.error} />
+      {hasChoice && (
+        <div className="sm:self-start">
+          <Segments
+            label={words.show}
+            value={view}
+            options={(['all', 'offPace'] as const).map((value) => ({
+              value,
+              label: `${words.views[value]} (${views[value].length})`,
+            }))}
+            onChange={setView}
+          />
+        </div>
+      )}
       <Card isFlush>
         <LongRows
           label={words.title}
-          items={groups}
+          items={views[view]}
           rowsAtFirst={ROWS_AT_FIRST}
           textOf={(group) =>
             [group.client?.label, ...group.accounts.map(({ name }) => name)].join(' ')
           }
         >
-          {(group) => (
-            <ClientRow
-              key={group.client?.id ?? ''}
-              {...group}
-              paces={paces?.filter(({ clientId }) => clientId === (group.client?.id ?? null))}
-            />
-          )}
+          {(group) => <ClientRow key={group.client?.id ?? ''} {...group} paces={pacesOf(group)} />}
         </LongRows>
       </Card>
       <p className="text-[0.8125rem] text-muted">{words.method}</p>

@@ -4,6 +4,8 @@ export const useWords = defineWords({
   en: {
     title: 'Clients',
     description: 'Each client’s accounts, and how this month’s spend runs against their targets.',
+    show: 'Show',
+    views: { all: 'All', offPace: 'Off pace' },
     edit: 'Set clients and targets',
     editHint:
       'Accounts with the same label make one client. A target is in the account’s currency.',
@@ -41,7 +43,7 @@ export const useWords = defineWords({
     change: 'Edit',
     changeOf: (label: string): string => `Edit ${label}`,
     label: 'Label',
-    delete: 'Delete',
+    delete: 'Delete the client',
     deleteTitle: (label: string): string => `Delete “${label}”?`,
     deleteEffect:
       'Its accounts stay connected, with no client. Keys, members and channels that are limited to it lose them for good. Download its statements first.',
@@ -49,6 +51,8 @@ export const useWords = defineWords({
   ru: {
     title: 'Клиенты',
     description: 'Кабинеты каждого клиента и расход за этот месяц в сравнении с планом.',
+    show: 'Показать',
+    views: { all: 'Все', offPace: 'Не по плану' },
     edit: 'Задать клиентов и планы',
     editHint: 'Кабинеты с одним названием клиента объединяются. План задаётся в валюте кабинета.',
     moveWarning: 'Те, кто ограничен клиентом, получат или потеряют перенесённые кабинеты.',
@@ -85,7 +89,7 @@ export const useWords = defineWords({
     change: 'Изменить',
     changeOf: (label) => `Изменить: ${label}`,
     label: 'Название',
-    delete: 'Удалить',
+    delete: 'Удалить клиента',
     deleteTitle: (label) => `Удалить «${label}»?`,
     deleteEffect:
       'Кабинеты останутся подключены, но без клиента. Ключи, участники и каналы, ограниченные им, потеряют их навсегда. Сначала скачайте выписки.',

@@ -2,10 +2,12 @@ import { CirclePause } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { usePlatformTitle } from '../api/catalog';
 import { api, NOT_LIVE, PAGED } from '../api/client';
+import { useClients } from '../clients/clients';
 import { useServerText } from '../server-text';
 import { Button } from '../ui/button';
 import { Dialog } from '../ui/dialog';
 import { Choice, TextField } from '../ui/field';
+import { matching } from '../ui/matching';
 import { Notice, ProblemNotice } from '../ui/notice';
 import { Empty, Loaded, Loading, ShowMore } from '../ui/states';
 import { CampaignRow } from './campaign-row';
@@ -18,6 +20,7 @@ const FEW_ENOUGH_TO_SCAN = 8;
 function Chooser({ campaigns }: { readonly campaigns: readonly Campaign[] }): ReactElement {
   const words = usePauseWords();
   const titleOf = usePlatformTitle();
+  const clients = useClients();
   const { outcomes, isSending, error, pause } = usePauses();
   const [search, setSearch] = useState('');
   const [ticked, setTicked] = useState<Record<string, boolean>>({});
@@ -28,10 +31,9 @@ function Chooser({ campaigns }: { readonly campaigns: readonly Campaign[] }): Re
   const isOffered = (campaign: Campaign): boolean =>
     campaign.canPause && (outcomes.get(keyOf(campaign))?.kind ?? 'failed') === 'failed';
 
-  const sought = search.toLowerCase().split(/\s+/);
-  const shown = campaigns.filter(({ name, accountName, platform }) => {
-    const text = `${name} ${accountName} ${titleOf(platform)}`.toLowerCase();
-    return sought.every((word) => text.includes(word));
+  const shown = matching(campaigns, search, ({ name, accountId, accountName, platform }) => {
+    const client = clients.find(({ accountIds }) => accountIds.includes(accountId));
+    return `${name} ${accountName} ${titleOf(platform)} ${client?.label ?? ''}`;
   });
   const offered = shown.filter(isOffered);
   const chosen = campaigns.filter(isOffered).filter(isChosen);

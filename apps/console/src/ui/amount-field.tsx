@@ -1,4 +1,4 @@
-import { type ReactElement, useState } from 'react';
+import { type ReactElement, useEffect, useEffectEvent, useState } from 'react';
 import { readTypedAmount, type TypedAmount } from '#libs/typed-amount';
 import { useFormat } from '../i18n/format';
 import { defineWords } from '../i18n/words';
@@ -43,16 +43,28 @@ export function AmountField(props: AmountFieldProps): ReactElement {
   });
   const [isTyping, setTyping] = useState(false);
 
-  const read = readTypedAmount(text);
-  const isWrong = read.kind !== 'amount' && text !== '';
+  const read = readTypedAmount(text, currency);
+  const isWrong = read.kind !== 'amount' && text.trim() !== '';
+  // The browser takes spaces for a value.
+  const isBlank = rest.required && text !== '' && text.trim() === '';
   const why = read.kind === 'ambiguous' ? words.ambiguous(read) : words.unreadable;
   const understood =
     currency && read.kind === 'amount' && format.money({ amount: read.decimal, currency });
 
+  function report(typed: string): void {
+    const amount = readTypedAmount(typed, currency);
+    onAmount(amount.kind === 'amount' ? amount.decimal : undefined, typed.trim() === '');
+  }
+  // "100 €" becomes an amount once the form's currency is changed to euros.
+  const readAgain = useEffectEvent(() => {
+    if (text !== '' && readTypedAmount(text).kind === 'unreadable') report(text);
+  });
+  useEffect(() => readAgain(), [currency]);
+
   return (
     <TextField
       {...rest}
-      ref={(input) => input?.setCustomValidity(isWrong ? why : '')}
+      ref={(input) => input?.setCustomValidity(isWrong || isBlank ? why : '')}
       inputMode="decimal"
       autoComplete="off"
       value={text}
@@ -67,10 +79,9 @@ export function AmountField(props: AmountFieldProps): ReactElement {
         event.currentTarget.focus();
       }}
       onChange={({ target: { value } }) => {
-        const typed = readTypedAmount(value);
         setText(value);
         setTyping(true);
-        onAmount(typed.kind === 'amount' ? typed.decimal : undefined, value === '');
+        report(value);
       }}
     />
   );

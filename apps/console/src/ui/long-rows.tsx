@@ -3,23 +3,16 @@ import { useCommonWords } from '../i18n/common-words';
 import { defineWords } from '../i18n/words';
 import { Button } from './button';
 import { TextField } from './field';
+import { matching } from './matching';
 import { Rows } from './rows';
 
 const ROWS_AT_FIRST = 25;
+const WITHOUT_SEARCH = 10;
 
 const useWords = defineWords({
   en: { search: 'Search', nothing: 'Nothing matches.' },
   ru: { search: 'Поиск', nothing: 'Ничего не найдено.' },
 });
-
-export const matching = <Item,>(
-  items: readonly Item[],
-  search: string,
-  textOf: (item: Item) => string,
-): Item[] => {
-  const sought = search.trim().toLowerCase();
-  return items.filter((item) => textOf(item).toLowerCase().includes(sought));
-};
 
 interface LongRowsProps<Item> {
   readonly label: string;
@@ -29,20 +22,24 @@ interface LongRowsProps<Item> {
   readonly heading?: ReactElement;
   /** What a search looks in. */
   readonly textOf: (item: Item) => string;
+  /** Shown whatever is searched for. */
+  readonly isPinned?: (item: Item) => boolean;
   readonly children: (item: Item) => ReactElement;
 }
 
 /** Rows for a list that is already loaded. A long one gets a search, and is drawn in parts. */
 export function LongRows<Item>(props: LongRowsProps<Item>): ReactElement {
-  const { label, items, textOf, children, rowsAtFirst = ROWS_AT_FIRST } = props;
+  const { label, items, textOf, isPinned, children, rowsAtFirst = ROWS_AT_FIRST } = props;
   const words = useWords();
   const common = useCommonWords();
   const [search, setSearch] = useState('');
   const [limit, setLimit] = useState(rowsAtFirst);
   const found = matching(items, search, textOf);
+  const first = new Set(found.slice(0, limit));
+  const shown = items.filter((item) => first.has(item) || isPinned?.(item));
   return (
     <>
-      {(items.length > ROWS_AT_FIRST || search !== '') && (
+      {(items.length > WITHOUT_SEARCH || search !== '') && (
         <TextField
           label={`${words.search}: ${label}`}
           isLabelHidden
@@ -57,7 +54,7 @@ export function LongRows<Item>(props: LongRowsProps<Item>): ReactElement {
         />
       )}
       {props.heading}
-      <Rows label={label}>{found.slice(0, limit).map(children)}</Rows>
+      <Rows label={label}>{shown.map(children)}</Rows>
       {found.length > limit && (
         <div className="flex justify-center border-t p-2">
           <Button look="quiet" onClick={() => setLimit(limit * 2)}>

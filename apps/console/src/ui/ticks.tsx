@@ -1,10 +1,11 @@
 import { type ReactElement, useState } from 'react';
 import { defineWords } from '../i18n/words';
 import { Choice, TextField } from './field';
-import { matching } from './long-rows';
+import { matching } from './matching';
 
 const WITHOUT_SEARCH = 8;
 const MOST_SHOWN = 50;
+const MOST_NAMED = 5;
 
 const useWords = defineWords({
   en: {
@@ -34,12 +35,19 @@ export function Ticks(props: TicksProps): ReactElement {
   const words = useWords();
   const [search, setSearch] = useState('');
   const found = matching(options, search, ({ label, hint = '' }) => `${label} ${hint}`);
+  const names =
+    chosen.length > MOST_NAMED
+      ? []
+      : options.filter(({ id }) => chosen.includes(id)).map(({ label }) => label);
   return (
     <>
       {options.length > WITHOUT_SEARCH && (
         <TextField
           label={props.searchLabel}
-          hint={props.countText}
+          hint={
+            chosen.length > 0 &&
+            (names.length > 0 ? `${props.countText}: ${names.join(', ')}` : props.countText)
+          }
           type="search"
           value={search}
           onChange={({ target }) => setSearch(target.value)}
@@ -47,7 +55,8 @@ export function Ticks(props: TicksProps): ReactElement {
           onKeyDown={(event) => event.key === 'Enter' && event.preventDefault()}
         />
       )}
-      <div className="max-h-56 overflow-y-auto px-1">
+      {/* Its height cuts a row in half, which shows that it scrolls. */}
+      <div className="max-h-[13.25rem] overflow-y-auto px-1">
         {found.slice(0, MOST_SHOWN).map(({ id, label, hint }) => (
           <Choice
             key={id}
