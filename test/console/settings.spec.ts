@@ -333,6 +333,7 @@ describeInBrowser('first run and settings', () => {
     await fill(page, { 'A spike is this many times the usual': '2.5', USD: '30,50' });
     await confirm(page, 'Turn on');
     await sees(page, 'A usual whole day on this weekday costs');
+    await sees(page, 'Google Ads · Hillside Tea US');
     await expectAccessible(page);
     expect(await owner.ok('GET', '/v1/watch')).toMatchObject({
       spikeMultiple: 2.5,
@@ -345,11 +346,15 @@ describeInBrowser('first run and settings', () => {
   it('takes policy amounts as people type them, and says the policy in words', async () => {
     const { owner } = await world.newTenant();
     const page = await open(owner, '/policy');
+    await sees(page, 'A plan, a temporary change, an undo');
     await press(page, 'Add an allowance');
+    await fill(page, {
+      'Currency of the ad accounts': 'EUR',
+      'Most at stake in 24 hours': ' $2,500.50 ',
+    });
     await fill(page, {
       'Currency of the ad accounts': 'usd ',
       'Most at stake in one change': '1,500',
-      'Most at stake in 24 hours': ' 2,500.50 ',
     });
     await press(page, 'Save');
     await sees(page.getByRole('alert'), '“1,500” is ambiguous');

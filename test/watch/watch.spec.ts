@@ -196,7 +196,7 @@ describe('the night watch', () => {
         args: { action: 'pause' },
       });
       expect(approval.preview.warnings[0]).toBe(facts[0].text);
-      const card = await shows(chat, 0, 'по времени аккаунта потрачено');
+      const card = await shows(chat, 0, 'по времени кабинета потрачено');
       expect(card.text).toContain('Ночной дозор: остановить кампанию?');
       expect(await chat.press(7, card, 'approve:1')).toBe('Одобрено.');
       await owner.reaches(pause, 'succeeded');

@@ -24,7 +24,7 @@ export const OUTCOMES: Record<string, string> = {
   second_approver_needed: 'Запрос одобрил один человек, а правила теперь требуют двоих.',
   run_ended: 'Запуск, из которого пришёл запрос, завершён.',
   cancelled_by_agent: 'Агент отозвал запрос.',
-  account_disconnected: 'Рекламный аккаунт отключили.',
+  account_disconnected: 'Рекламный кабинет отключили.',
   tool_withdrawn: 'Администратор заблокировал или удалил инструмент.',
   definition_changed: 'Описание инструмента изменилось после запроса.',
   not_whitelisted: 'Этому инструменту больше не разрешено вносить изменения.',

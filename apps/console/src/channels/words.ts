@@ -158,7 +158,7 @@ export const useWords = defineWords({
       'approval.not_reverted': 'Возврат не выполнен',
       'watch.spike': 'Скачок расходов',
       'watch.low_funds': 'Мало денег на счёте',
-      'watch.unchecked': 'Аккаунт не проверен',
+      'watch.unchecked': 'Кабинет не проверен',
       'balance.low': 'Низкий баланс',
       'connection.needs_renewal': 'Нужно обновить подключение',
       'policy.loosened': 'Правила ослаблены',

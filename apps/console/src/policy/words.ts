@@ -33,7 +33,8 @@ export const useWords = defineWords({
       'At stake is daily spend: raising a daily budget from 100 to 110 puts 10 at stake, and pausing that campaign puts 100.',
     always: 'Changes that always ask',
     alwaysList: [
-      'Resuming or archiving anything, and creating an ad.',
+      'Resuming or archiving anything, creating an ad, and changing negative keywords.',
+      'A plan, a temporary change, an undo and the night watch’s pause.',
       'Setting a first bid or a new cap, and any change whose effect on spend cannot be worked out.',
       'A change to something on which a person rejected or edited a change in the last 7 days.',
       'On Yandex Direct, a second unasked change of a weekly budget within 7 days.',
@@ -73,7 +74,8 @@ export const useWords = defineWords({
       'Считаются дневные расходы: рост дневного бюджета со 100 до 110 ставит под риск 10, а остановка этой кампании — 100.',
     always: 'Что согласуется всегда',
     alwaysList: [
-      'Возобновление, архивация и создание объявлений.',
+      'Возобновление, архивация, создание объявлений и изменение минус-фраз.',
+      'План изменений, временное изменение, отмена и остановка от ночного дозора.',
       'Первая ставка, новое ограничение цены и любое изменение, влияние которого на расходы нельзя оценить.',
       'Изменение того, по чему человек за последние 7 дней отклонил или поправил запрос.',
       'В Яндекс Директе — второе за 7 дней изменение недельного бюджета без согласования.',

@@ -28,14 +28,14 @@ const COLUMNS_RU: Record<string, string> = {
   day: 'День',
   week: 'Неделя с',
   campaign: 'Кампания',
-  account: 'Аккаунт',
+  account: 'Кабинет',
   platform: 'Платформа',
 };
 const BY_RU: Record<string, string> = {
   day: 'дням',
   week: 'неделям',
   campaign: 'кампаниям',
-  account: 'аккаунтам',
+  account: 'кабинетам',
   platform: 'платформам',
 };
 
@@ -73,7 +73,7 @@ export const useWidgetWords = defineWords({
     partial: 'Есть неполный день или неделя',
     sandbox: 'Песочница',
     missing: (count) =>
-      `Не удалось прочитать и учесть ${ruCount(count, 'аккаунт', 'аккаунта', 'аккаунтов')}.`,
+      `Не удалось прочитать и учесть ${ruCount(count, 'кабинет', 'кабинета', 'кабинетов')}.`,
     noData: 'За этот период данных нет.',
     broken: 'Не удалось показать этот виджет.',
     rest: (count) => `Ещё ${count}`,
