@@ -481,12 +481,24 @@ describe('a revert’s rules', () => {
     const outage = new Refusal(503, 'platform_unavailable', 'Down.');
     const tries = [{ retryAtMs: atMs }];
     while (tries.at(-1).retryAtMs) {
-      tries.push(...append(setBack(now(), 't', outage, tries.at(-1).retryAtMs).events));
+      tries.push(
+        ...append(setBack(now(), { approvalId: 't' }, outage, tries.at(-1).retryAtMs).events),
+      );
     }
     const toldAt = tries.flatMap(({ isLate }, at) => (isLate ? tries[at - 1].retryAtMs : []));
     expect(toldAt).toEqual([atMs + 75_000]);
     expect(tries.at(-1)).toMatchObject({ outcome: 'failed', message: 'Down.' });
     expect((tries.at(-2).retryAtMs - atMs) / DAY_MS).toBeCloseTo(1, 1);
+  });
+
+  it('do not call it unneeded on a preview that a later write has outdated', () => {
+    const { history, now } = settled();
+    const isBack = new Refusal(409, 'no_change', 'It already has that value.');
+    const owed = () => now().approvals.reverts.owed.get('t');
+    const previewed = owed();
+    history.write('later', 'owner', proposalOf(140));
+    expect(setBack(now(), previewed, isBack, atMs).events).toEqual([]);
+    expect(setBack(now(), owed(), isBack, atMs).events[0].data.outcome).toBe('unneeded');
   });
 
   it('let only an admin keep what two people approved for a time', () => {

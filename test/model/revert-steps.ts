@@ -27,12 +27,13 @@ function draftOf(pair: Pair, change: Approval) {
 function tryRevert(pair: Pair, made: Request, isReadable: boolean) {
   const { model, subject } = pair;
   const [approvalId, change] = [pair.newId(), subject.approvals.get(made.id)!];
+  const owed = subject.state.approvals.reverts.owed.get(made.id) ?? { approvalId: made.id };
   const draft = isReadable ? draftOf(pair, change) : OUTAGE;
   const eventsBefore = subject.bodies.length;
   subject.run(
     (state, nowMs) =>
       draft instanceof Refusal
-        ? setBack(state, made.id, draft, nowMs)
+        ? setBack(state, owed, draft, nowMs)
         : startRevert(state, { approvalId, change, draft }, nowMs),
     SYSTEM,
   );

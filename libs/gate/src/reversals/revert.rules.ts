@@ -95,15 +95,19 @@ function endUnneeded(state: GateState, owed: Owed): Outcome {
   );
 }
 
-/** Its preview was refused. An outage or a connection that needs renewing is worth waiting out. */
+/**
+ * Takes a revert as it stood before its preview, which was refused. An outage or a connection that
+ * needs renewing is worth waiting out.
+ */
 export function setBack(
   state: GateState,
-  approvalId: string,
+  { approvalId, overlaidBy }: Pick<Owed, 'approvalId' | 'overlaidBy'>,
   refusal: Refusal,
   nowMs: number,
 ): Outcome {
   const owed = dueRevert(state, approvalId, nowMs);
-  if (!owed) return accept();
+  // A write that landed during the preview outdates it. The revert stays due, and is previewed again.
+  if (!owed || owed.overlaidBy?.join() !== overlaidBy?.join()) return accept();
   const hindrance = refusal.code === 'no_change' ? whyUnsettled(state, owed) : refusal;
   if (!hindrance) return endUnneeded(state, owed);
   const { status, code, message, retryAfterSeconds = 0 } = hindrance;

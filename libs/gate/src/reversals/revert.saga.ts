@@ -81,13 +81,14 @@ export class StartRevertHandler implements ICommandHandler<StartRevert> {
   async execute({ caller, subjectId }: StartRevert): Promise<void> {
     const { tenantId } = caller;
     const before = await this.tenants.read(tenantId);
-    if (!dueRevert(before, subjectId, this.clock.nowMs())) return;
+    const owed = dueRevert(before, subjectId, this.clock.nowMs());
+    if (!owed) return;
     const change = orThrow(await this.inbox.load(caller, before, subjectId));
     const draft = await this.drafts.draft(tenantId, before, change);
     const approvalId = randomUUID();
     await this.tenants.command(caller, (state, nowMs) =>
       draft instanceof Refusal
-        ? setBack(state, subjectId, draft, nowMs)
+        ? setBack(state, owed, draft, nowMs)
         : startRevert(state, { approvalId, change, draft }, nowMs),
     );
   }
