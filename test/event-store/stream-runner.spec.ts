@@ -228,7 +228,9 @@ test("a snapshot's large maps are parsed at their first use, and come back whole
   expect(stateFromText(text)).toEqual(state);
   const cutShort = stateFromText<typeof state>(text.slice(0, text.indexOf('\n')));
   expect(cutShort.small).toEqual(state.small);
-  expect(() => cutShort.a).toThrow(SyntaxError);
+  expect(() => cutShort.a).toThrow('unexpected end of file');
+  const rows = times(1_000, () => ({ status: 'pending', reason: 'Spend is ahead of the plan' }));
+  expect(stateToText({ rows }).length).toBeLessThan(JSON.stringify(rows).length / 10);
 });
 
 test('a log that was rolled back under a running node stops the stream', async () => {

@@ -9,13 +9,13 @@ import type { Snapshots } from './snapshots.js';
  * often, so that saving costs the same per event at any size.
  */
 const WORTH_A_SNAPSHOT = {
-  busy: { events: 5_000, bytesPerEvent: 20 },
-  eachMinute: { events: 500, bytesPerEvent: 1_000 },
+  busy: { events: 5_000, bytesPerEvent: 7 },
+  eachMinute: { events: 500, bytesPerEvent: 300 },
   leaving: { events: 1, bytesPerEvent: Infinity },
 };
 // A shorter stream is replayed as fast as its snapshot would load.
 const MIN_EVENTS_FOR_A_SNAPSHOT = 50;
-const MILESTONE_BYTES_PER_EVENT = 150;
+const MILESTONE_BYTES_PER_EVENT = 40;
 
 export type Occasion = keyof typeof WORTH_A_SNAPSHOT;
 

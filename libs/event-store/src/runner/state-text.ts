@@ -1,3 +1,4 @@
+import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
 import { Map } from 'immutable';
 
 // State never holds a NUL from outside, so no user's data can pose as one of these tags.
@@ -5,14 +6,20 @@ const BIGINT_TAG = '\0bigint';
 const MAP_TAG = '\0map';
 const LINE_TAG = '\0line';
 
-// Most requests touch no large map or list, so each has a line of its own that is parsed at its first use.
+// Most requests touch no large map or list, so each has a packed line that is opened at its first use.
 const MIN_ENTRIES_FOR_A_LINE = 32;
 
 /** The number is that of the text's form. */
-export const storedVersionOf = (aggregateVersion: string): string => `2:${aggregateVersion}`;
+export const storedVersionOf = (aggregateVersion: string): string => `3:${aggregateVersion}`;
 
 const escaped = (character: string): string =>
   `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
+// Fetching a snapshot is most of a large load. This level takes less time than making the JSON does.
+const FAST = { params: { [constants.BROTLI_PARAM_QUALITY]: 1 } };
+const packed = (json: string): string => brotliCompressSync(json, FAST).toString('base64');
+const unpacked = (line: string): string =>
+  brotliDecompressSync(Buffer.from(line, 'base64')).toString();
 
 export function stateToText(state: unknown): string {
   const lines = [''];
@@ -25,11 +32,11 @@ export function stateToText(state: unknown): string {
     const isLarge = (isMap ? original.size : original.length) >= MIN_ENTRIES_FOR_A_LINE;
     // Only a named field can be made lazy.
     if (!isLarge || key === '' || Array.isArray(this)) return tagged;
-    return [LINE_TAG, lines.push(JSON.stringify(tagged, tag)) - 1];
+    return [LINE_TAG, lines.push(packed(JSON.stringify(tagged, tag))) - 1];
   }
-  lines[0] = JSON.stringify(state, tag);
   // One letter beyond ASCII would make decoding all of it several times slower.
-  return lines.join('\n').replace(/[\u0080-\uffff]/g, escaped);
+  lines[0] = JSON.stringify(state, tag).replace(/[\u0080-\uffff]/g, escaped);
+  return lines.join('\n');
 }
 
 function defineLazily(holder: object, key: string, make: () => unknown): void {
@@ -44,9 +51,10 @@ function defineLazily(holder: object, key: string, make: () => unknown): void {
   });
 }
 
-export function stateFromText<State>(text: string): State {
-  const lines = text.split('\n');
-  const parse = (line: number): unknown => untag(JSON.parse(lines[line] ?? ''));
+export const stateFromText = <State>(text: string): State => stateFromLines(text.split('\n'));
+
+export function stateFromLines<State>(lines: readonly string[]): State {
+  const parse = (line: number): unknown => untag(JSON.parse(unpacked(lines[line] ?? '')));
 
   // In place, since a reviver makes `JSON.parse` several times slower.
   function untag(value: unknown): unknown {
@@ -66,5 +74,5 @@ export function stateFromText<State>(text: string): State {
     }
     return value;
   }
-  return parse(0) as State;
+  return untag(JSON.parse(lines[0] ?? '')) as State;
 }
