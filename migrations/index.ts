@@ -21,6 +21,7 @@ import { ClientFees1798900000020 } from './1798900000020-client-fees.js';
 import { Watch1798900000021 } from './1798900000021-watch.js';
 import { Milestones1798900000030 } from './1798900000030-milestones.js';
 import { ApprovalSearch1798900000031 } from './1798900000031-approval-search.js';
+import { ActivityFilters1798900000032 } from './1798900000032-activity-filters.js';
 import { SnapshotLines1798900000033 } from './1798900000033-snapshot-lines.js';
 
 export const migrations = [
@@ -47,5 +48,6 @@ export const migrations = [
   Watch1798900000021,
   Milestones1798900000030,
   ApprovalSearch1798900000031,
+  ActivityFilters1798900000032,
   SnapshotLines1798900000033,
 ];

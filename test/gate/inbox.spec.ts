@@ -297,11 +297,13 @@ it('shows every call and decision, and finds them by words in any case', async (
   expect(await list({ cursor })).toEqual({ items: items.slice(3), nextCursor: null });
 });
 
-it('finds a quiet account, and what ended lately, without reading a long history', async () => {
+it('finds what is rare or recent without reading a long history', async () => {
   const { owner, agent, tenantId, ids, raise } = await newTenant();
   const first = await raise('61');
   await owner.decide('approve', first);
   await owner.reaches(first, 'succeeded');
+  await owner.ok('PATCH', `/v1/accounts/${ids.accountId}`, { client: 'Quiet' });
+  const [client] = (await owner.ok('GET', '/v1/clients')).items;
   await agent.result('list_changes');
   // They are newer, in another account, and ended before the milestone that follows.
   await world.sql.query(
@@ -309,22 +311,39 @@ it('finds a quiet account, and what ended lately, without reading a long history
      SELECT $1, n, n, 'key', 'busy', '{busy}', 'succeeded', n, 1, '{}' FROM generate_series(1000, 21000) AS n`,
     [tenantId],
   );
+  await world.sql.query(
+    `INSERT INTO tool_calls (tenant_id, revision, id, key_id, tool, started_at_ms, status, approval_id)
+     SELECT $1, n, n, 'key', 'busy', 1, 'proposed', n FROM generate_series(1000, 21000) AS n`,
+    [tenantId],
+  );
+  await world.sql.query(
+    `INSERT INTO gate_steps SELECT $1, n, n, 1, 'approved', '{}', '{}', 'approved'
+     FROM generate_series(1000, 21000) AS n`,
+    [tenantId],
+  );
   await world.sql.query("INSERT INTO milestones VALUES ($1, 10, '', 21000, '', 1, '')", [
     `tenant-${tenantId}`,
   ]);
-  await world.sql.query('ANALYZE approvals');
+  await world.sql.query('VACUUM ANALYZE approvals, tool_calls, gate_steps');
 
   const query = jest.spyOn(world.nodes[0].app.get(Database), 'query');
   await owner.ok('GET', `/v1/accounts/${ids.accountId}/campaigns/${ids.campaignId}/changes`);
   await agent.result('list_changes', { accountIds: [ids.accountId] });
   await owner.ok('GET', '/v1/approvals?since=2020-01-01T00:00:00Z');
+  const byPrefix = await owner.ok('GET', `/v1/approvals?idPrefix=${first.id.slice(0, 9)}`);
+  expect(byPrefix.items).toMatchObject([{ id: first.id }]);
+  for (const filter of [`keyId=${first.key.id}`, `clientId=${client.id}`, 'tool=adjust_budget']) {
+    const { items } = await owner.ok('GET', `/v1/activity?${filter}`);
+    expect(items.slice(0, 3)).toContainEqual(expect.objectContaining({ status: 'approved' }));
+    expect(items).toContainEqual(expect.objectContaining({ status: 'proposed' }));
+  }
   const lists = query.mock.calls.filter(([text]) => /FROM approvals.*ORDER BY/s.test(text));
   query.mockRestore();
-  expect(lists).toHaveLength(3);
+  expect(lists).toHaveLength(7);
   for (const [text, values] of lists) {
     const [row] = await world.sql.query(`EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON) ${text}`, values);
     const [{ Plan }] = row['QUERY PLAN'];
-    // The table has about 300.
-    expect(Plan['Shared Hit Blocks'] + Plan['Shared Read Blocks']).toBeLessThan(40);
+    // Each table has about 300.
+    expect(Plan['Shared Hit Blocks'] + Plan['Shared Read Blocks']).toBeLessThan(100);
   }
 });

@@ -4167,6 +4167,8 @@ export interface operations {
                 clientId?: string;
                 /** @description The nextCursor of the page before. */
                 cursor?: string;
+                /** @description How the id starts. */
+                idPrefix?: string;
                 /** @description Items per page. */
                 limit?: number;
                 /** @description Leaves out those that ended before this time. Open ones stay. */

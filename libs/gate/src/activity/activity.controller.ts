@@ -14,37 +14,45 @@ import {
 } from './activity.schema.js';
 import { searchFloor } from './search-floor.js';
 import { wordPatterns } from './search.rules.js';
-import { callWithin, limitParameters } from './within-limit.js';
+import { accountsWithin, callsWithin, keysWithin } from './within-limit.js';
 
 type Row = Omit<ActivityItem, 'id' | 'at'> & { revision: string; at_ms: number };
 
-const CALLS = `SELECT revision, started_at_ms AS at_ms, 'call' AS kind, status, NULL::json AS actor,
-    key_id, tool, args, NULL AS note, code, ended_at_ms - started_at_ms AS duration_ms, approval_id
-  FROM tool_calls WHERE tenant_id = $1 AND ${callWithin('$12', '$13')}`;
+const aboutApproval = (what: string): string => `CASE WHEN approval_id IS NOT NULL THEN
+  (SELECT ${what} FROM approvals WHERE tenant_id = $1 AND id = approval_id) END`;
+
+const asEntries = (
+  calls: string,
+): string => `SELECT revision, started_at_ms AS at_ms, 'call' AS kind, status, NULL::json AS actor,
+    key_id, tool, args, NULL AS note, code, ended_at_ms - started_at_ms AS duration_ms, approval_id,
+    ${aboutApproval('words')} AS words
+  FROM (${calls}) AS call`;
 
 const DECISIONS = `SELECT step.revision, at_ms, 'decision' AS kind, decision AS status, actor,
     key_id, tool, NULL::json AS args,
-    coalesce(facts->>'note', facts->>'message') AS note, NULL AS code, NULL::bigint AS duration_ms, approval_id
+    coalesce(facts->>'note', facts->>'message') AS note, NULL AS code, NULL::bigint AS duration_ms, approval_id,
+    words
   FROM gate_steps AS step LEFT JOIN approvals ON approvals.tenant_id = $1 AND id = approval_id
   WHERE step.tenant_id = $1 AND decision IS NOT NULL
     AND ($12::text[] IS NULL OR lanes <@ $12::text[])`;
 
-const aboutApproval = (what: string): string => `CASE WHEN approval_id IS NOT NULL THEN
-  (SELECT ${what} FROM approvals WHERE tenant_id = $1 AND id = approval_id) END`;
 const KEY_NAME = '(SELECT name FROM key_names WHERE tenant_id = $1 AND id = key_id)';
 const SUBJECTS = "approval#>'{proposal,preview,subjects}'";
 const CHANGES = "approval#>'{proposal,preview,changes}'";
 
 const matching = (entries: string): string => `(
-  SELECT entry.* FROM (${entries}) AS entry
+  SELECT revision, at_ms, kind, status, actor, key_id, tool, args, note, code, duration_ms, approval_id
+  FROM (${entries}) AS entry
   LEFT JOIN key_names AS key ON key.tenant_id = $1 AND key.id = key_id
   WHERE revision < $2 AND revision >= $4
     AND ($5::text IS NULL OR kind = $5) AND ($6::text IS NULL OR status = $6)
     AND ($7::text IS NULL OR key_id = $7) AND ($8::text IS NULL OR tool = $8)
     AND ($9::bigint IS NULL OR at_ms >= $9) AND ($10::bigint IS NULL OR at_ms < $10)
     AND (cardinality($11::text[]) = 0 OR concat_ws(' ', tool, key.name, args, note, code, approval_id,
-      ${aboutApproval('words')}) COLLATE "C" ~ ALL($11))
+      words) COLLATE "C" ~ ALL($11))
   ORDER BY revision DESC LIMIT $3)`;
+
+const ENTRIES = [...callsWithin('$12', '$13').map(asEntries), DECISIONS];
 
 const PAGE = `SELECT revision, at_ms::float8, kind, status, tool, note, code,
     CASE kind WHEN 'call' THEN args ELSE ${aboutApproval("approval->'args'")} END AS args,
@@ -55,7 +63,7 @@ const PAGE = `SELECT revision, at_ms::float8, kind, status, tool, note, code,
     ${aboutApproval(`json_build_object('id', id, 'status', status,
       'summary', approval#>'{proposal,preview,summary}', 'subjects', ${SUBJECTS},
       'change', CASE WHEN json_array_length(${CHANGES}) = 1 THEN ${CHANGES}->0 END)`)} AS approval
-  FROM (${matching(CALLS)} UNION ALL ${matching(DECISIONS)} ORDER BY revision DESC LIMIT $3) AS page
+  FROM (${ENTRIES.map(matching).join(' UNION ALL ')} ORDER BY revision DESC LIMIT $3) AS page
   ORDER BY revision DESC`;
 
 @Controller('v1/activity')
@@ -85,10 +93,16 @@ export class ActivityController {
     const { first, last } = await this.history.revisionsBetween(tenantId, ...times);
     const [cursor, limit] = newestFirst(query);
     const before = Math.min(Number(cursor), last + 1);
-    const floor = Math.max(first, await searchFloor(this.database, tenantId, before));
+    const patterns = wordPatterns(search);
+    const how = status || patterns.length > 0 ? 'scanned' : 'indexed';
+    const floor = Math.max(first, await searchFloor(this.database, tenantId, before, how));
     const state = await this.tenants.read(tenantId);
-    const within = limitParameters(state, filteredLimitOf(state, actor, query.clientId));
-    const filters = [kind, status, keyId, tool, ...times, wordPatterns(search), ...within];
+    const clients = filteredLimitOf(state, actor, query.clientId);
+    const within = [
+      accountsWithin(state, clients),
+      await keysWithin(this.database, tenantId, clients),
+    ];
+    const filters = [kind, status, keyId, tool, ...times, patterns, ...within];
     const rows = await this.database.query<Row>(PAGE, [tenantId, before, limit, floor, ...filters]);
     const { items, nextCursor } = pageOfRows(rows, query, ({ revision, at_ms, ...item }) => ({
       id: revision,

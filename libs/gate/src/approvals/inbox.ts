@@ -21,7 +21,7 @@ import {
 } from '#libs/kernel';
 import { TenantHistory, Tenants } from '#libs/tenant';
 import type { Step, StepRow } from '../activity/steps.rules.js';
-import { limitParameters } from '../activity/within-limit.js';
+import { accountsWithin } from '../activity/within-limit.js';
 import { GateOptions } from '../gate.options.js';
 import type { GateState } from '../gate.state.js';
 import { ITEM_ID_ENDING, planIdOf } from '../plans/plan.rules.js';
@@ -46,6 +46,7 @@ export const inboxQuerySchema = z.strictObject({
     .optional()
     .describe('Leaves out those that ended before this time. Open ones stay.'),
   clientId: clientFilterField,
+  idPrefix: z.string().trim().toLowerCase().max(100).optional().describe('How the id starts.'),
   ...pageFields,
 });
 export type InboxQuery = z.infer<typeof inboxQuerySchema>;
@@ -135,14 +136,15 @@ export class Inbox {
     // The tenant's own tools are in no account, so `sees` alone sifts a key that has some.
     const hasOwn = hasOwnTools(state.access.keys.get(keyId ?? '')?.scope ?? {});
     const limit = hasOwn ? undefined : limitFor(state, viewer);
-    const [reached] = limitParameters(state, limit);
-    const [wanted] = limitParameters(state, narrowed(limit, asLimit(query.clientId)));
-    const sinceMs = query.since ? Date.parse(query.since) : 0;
+    const reached = accountsWithin(state, limit);
+    const wanted = accountsWithin(state, narrowed(limit, asLimit(query.clientId)));
+    const { status, since, idPrefix } = query;
+    const sinceMs = since ? Date.parse(since) : 0;
     const { first } = await this.history.revisionsBetween(tenantId, sinceMs);
     const rows = await this.database.query<{ revision: string; approval: Approval }>(
       `SELECT revision, approval FROM approvals AS own
        WHERE tenant_id = $1 AND ($2::text IS NULL OR key_id = $2)
-         AND ($3::text[] IS NULL OR status = ANY($3))
+         AND ($3::text[] IS NULL OR status = ANY($3)) AND ($10::text IS NULL OR starts_with(id, $10))
          AND (ended_at_ms IS NULL OR ended_at_ms >= $4) AND revision < $5
          AND ($9::bigint = 0 OR status IN ${OPEN_STATUSES} OR ended_revision > $9)
          AND ($7::text[] IS NULL OR lanes <@ $7) AND ($8::text[] IS NULL OR lanes && $8)
@@ -150,7 +152,7 @@ export class Inbox {
            SELECT plan.lanes <@ $7 FROM approvals AS plan
            WHERE plan.tenant_id = $1 AND plan.id = own.approval#>>'{origin,approvalId}'))
        ORDER BY revision DESC LIMIT $6`,
-      [tenantId, keyId, query.status, sinceMs, ...newestFirst(query), reached, wanted, first],
+      [tenantId, keyId, status, sinceMs, ...newestFirst(query), reached, wanted, first, idPrefix],
     );
     const { items, nextCursor } = pageOfRows(rows, query, ({ approval }) => approval);
     const views = items

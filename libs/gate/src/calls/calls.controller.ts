@@ -12,7 +12,7 @@ import {
 } from '#libs/kernel';
 import { type Caller, Tenants } from '#libs/tenant';
 import { searchFloor } from '../activity/search-floor.js';
-import { callWithin, limitParameters } from '../activity/within-limit.js';
+import { accountsWithin, callsWithin, keysWithin } from '../activity/within-limit.js';
 import { inboxProjection } from '../approvals/inbox.projection.js';
 import type { GateState } from '../gate.state.js';
 import { CALL_STATUSES, type CallRow, callsProjection } from './calls.projection.js';
@@ -30,6 +30,13 @@ const callSchema = z.object({
   startedAt: z.iso.datetime(),
   endedAt: z.iso.datetime().nullable(),
 });
+
+const newest = (calls: string): string => `(SELECT * FROM (${calls}) AS call
+  WHERE revision < $2 AND revision >= $4 ORDER BY revision DESC LIMIT $3)`;
+
+const PAGE = `SELECT revision, to_json(call) AS call
+  FROM ${newest(callsWithin('$5', '$6').map(newest).join(' UNION ALL '))} AS call
+  ORDER BY revision DESC`;
 
 @Controller('v1/calls')
 export class CallsController {
@@ -54,13 +61,15 @@ export class CallsController {
     const limit = limitOf(state, actor);
     if (limit) await this.tenants.caughtUp(inboxProjection, tenantId);
     const [before, count] = newestFirst(page);
-    const floor = limit ? await searchFloor(this.database, tenantId, before) : 0;
-    const rows = await this.database.query<{ revision: string; call: CallRow }>(
-      `SELECT revision, to_json(call) AS call FROM tool_calls AS call
-       WHERE tenant_id = $1 AND revision < $2 AND revision >= $4 AND ${callWithin('$5', '$6')}
-       ORDER BY revision DESC LIMIT $3`,
-      [tenantId, before, count, floor, ...limitParameters(state, limit)],
-    );
+    const floor = limit ? await searchFloor(this.database, tenantId, before, 'indexed') : 0;
+    const within = [accountsWithin(state, limit), await keysWithin(this.database, tenantId, limit)];
+    const rows = await this.database.query<{ revision: string; call: CallRow }>(PAGE, [
+      tenantId,
+      before,
+      count,
+      floor,
+      ...within,
+    ]);
     const { items, nextCursor } = pageOfRows(rows, page, ({ call }) => ({
       id: call.id,
       keyId: call.key_id,

@@ -6,6 +6,7 @@ const PAGE_SIZE = 200;
 const WHOLE_ID_LENGTH = 36;
 const SHORT_ID_LENGTH = 8;
 const MATCHES_NAMED = 5;
+const NEEDING_PERSON = ['pending', 'unknown'];
 
 export const shortId = ({ id }: { readonly id: string }): string => id.slice(0, SHORT_ID_LENGTH);
 
@@ -22,7 +23,7 @@ export class ApprovalsApi {
   }
 
   needingPerson(): Promise<ApprovalView[]> {
-    return this.list(['pending', 'unknown']);
+    return this.list(NEEDING_PERSON);
   }
 
   get(id: string): Promise<ApprovalView> {
@@ -35,16 +36,15 @@ export class ApprovalsApi {
     if (prefix.length >= WHOLE_ID_LENGTH) return this.get(prefix);
     // A shorter prefix must be unique among ended approvals too. Otherwise an agent could cancel
     // the one that was seen, and propose until another's id began the same way.
-    const open = prefix.length >= SHORT_ID_LENGTH ? await this.needingPerson() : [];
-    const ids = open.map(({ id }) => id).filter((id) => id.startsWith(prefix));
-    if (ids.length === 0) {
-      for await (const { id } of this.withStatus('all')) if (id.startsWith(prefix)) ids.push(id);
-    }
+    const open =
+      prefix.length >= SHORT_ID_LENGTH ? await this.someIds(NEEDING_PERSON.join(), prefix) : [];
+    const ids = open.length > 0 ? open : await this.someIds('all', prefix);
     const [only] = ids;
     if (only === undefined) throw new Error(`No approval's id starts with "${prefix}".`);
     if (ids.length === 1) return this.get(only);
-    const some = ids.slice(0, MATCHES_NAMED).join(', ');
-    throw new Error(`${ids.length} ids start with "${prefix}", such as ${some}. Type more of it.`);
+    throw new Error(
+      `Several ids start with "${prefix}", such as ${ids.join(', ')}. Type more of it.`,
+    );
   }
 
   /** Always names the version, so that it cannot apply to one that the person has not seen. */
@@ -65,8 +65,16 @@ export class ApprovalsApi {
     return this.session.request(`/v1/approvals/${id}/${verb}`, {});
   }
 
-  private async *withStatus(status: string): AsyncGenerator<ApprovalView> {
-    const query = new URLSearchParams({ limit: String(PAGE_SIZE) });
+  private async someIds(status: string, idPrefix: string): Promise<string[]> {
+    const ids: string[] = [];
+    for await (const { id } of this.withStatus(status, { idPrefix })) {
+      if (ids.push(id) === MATCHES_NAMED) break;
+    }
+    return ids;
+  }
+
+  private async *withStatus(status: string, filter = {}): AsyncGenerator<ApprovalView> {
+    const query = new URLSearchParams({ limit: String(PAGE_SIZE), ...filter });
     if (status !== 'all') query.set('status', status);
     for (;;) {
       const page = await this.session.request<Page<ApprovalView>>(
