@@ -8,14 +8,8 @@ import {
   chromium,
   type Page,
 } from 'playwright-core';
-import which from 'which';
+import { chromiumPath as executablePath } from './chromium-path.mjs';
 import type { Member } from './clients.js';
-
-// The first is Chromium without its window, which takes much less CPU.
-const NAMES = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'];
-const executablePath =
-  process.env.CHROMIUM_PATH ??
-  NAMES.map((name) => which.sync(name, { nothrow: true })).find(Boolean);
 
 export const PHONE = { viewport: { width: 360, height: 740 }, isMobile: true, hasTouch: true };
 

@@ -1,10 +1,14 @@
 import { DAY_MS, toTimestamp } from '../../../dist/libs/kernel/src/index.js';
 import { query } from '../testbed.mjs';
-import { POLICY } from './agency.mjs';
 
 const NOTHING = 'zanzibar';
 const OLDEST_CHANGE = `SELECT id FROM approvals
   WHERE status = 'succeeded' AND key_id = $1 ORDER BY revision LIMIT 1`;
+
+export const DASHBOARD = {
+  title: 'Survey',
+  widgets: [{ type: 'table', query: { metrics: ['spend'], by: 'campaign' } }],
+};
 
 const dayOf = (atMs) => toTimestamp(atMs).slice(0, 10);
 
@@ -44,10 +48,7 @@ export async function inputsFor({ env, agency, extent, http, token }) {
   const daysAgo = (days) => extent.lastMs - days * DAY_MS;
   const campaign = { accountId: target.accountId, campaignId: target.id };
   const call = (tool, args) => http.post(`/v1/tools/${tool}`, keys[0].key, args);
-  const { id: dashboardId } = await call('create_dashboard', {
-    title: 'Survey',
-    widgets: [{ type: 'text', text: 'Survey' }],
-  });
+  const { id: dashboardId } = await call('create_dashboard', DASHBOARD);
   const firstIn = async (list) => (await http.get(`/v1/${list}`, token)).items[0]?.id;
   const span = (from, to) => (isDay) => {
     const spell = isDay ? dayOf : toTimestamp;
@@ -64,6 +65,7 @@ export async function inputsFor({ env, agency, extent, http, token }) {
       accounts: target.accountId,
       dashboards: dashboardId,
       connections: await firstIn('connections'),
+      subject: NOTHING,
       month: dayOf(daysAgo(40)).slice(0, 7),
     },
     /** For what is optional, one at a time: by field, and then by a label for the value. */
@@ -75,6 +77,7 @@ export async function inputsFor({ env, agency, extent, http, token }) {
       clients: { 'quiet client': { clients: [quietClient.label] } },
       keyId: { 'quiet key': { keyId: quietKey.id } },
       actor: { 'quiet key': { actor: quietKey.id } },
+      idPrefix: { 'old approval': { idPrefix: approvalId.slice(0, 8) } },
       tool: { 'unused tool': { tool: 'create_ad' } },
       approvalId: { 'old approval': { approvalId } },
       status: { 'rare status': { status: 'failed' } },
@@ -86,8 +89,6 @@ export async function inputsFor({ env, agency, extent, http, token }) {
       at: { 'old time': { at: toTimestamp(daysAgo(120)) }, yesterday: { at: dayOf(daysAgo(1)) } },
     },
     writes: await writesFor(call, toTimestamp(daysAgo(-1))),
-    /** Routes that only read, but take a body. */
-    posts: { '/v1/policy/replay': POLICY },
     cleanUp: () =>
       http.send({
         method: 'DELETE',

@@ -49,8 +49,8 @@ export async function serve(testbed, { name, env, agency, isKept }, profileDir) 
   if (!isChecked) await verifyLog(testbed, server.url, agency.owner);
   await writeFile(schemaFile, SCHEMA);
 
-  const signIn = async (login) => (await http.post('/v1/auth/login', undefined, login)).accessToken;
-  const [token, quietToken] = [await signIn(agency.owner), await signIn(agency.quietMember)];
+  const signIn = (login) => http.post('/v1/auth/login', undefined, login);
+  const [session, quiet] = [await signIn(agency.owner), await signIn(agency.quietMember)];
   return {
     name,
     env,
@@ -58,8 +58,9 @@ export async function serve(testbed, { name, env, agency, isKept }, profileDir) 
     extent,
     url: server.url,
     http,
-    token,
-    quietToken,
+    session,
+    token: session.accessToken,
+    quietToken: quiet.accessToken,
     evict: async () => equal((await server.ask('evict')).isLoaded, false),
   };
 }

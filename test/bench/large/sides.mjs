@@ -87,7 +87,7 @@ export async function compareLargeTenant(testbed, { events, keep, rounds, profil
   }
   for (const tenant of tenants) await fillInbox(tenant);
   // First, so that it also warms both servers up.
-  console.error(await survey(tenants, routes));
+  console.error(await survey(testbed, tenants, routes));
 
   const results = [];
   for (const [name, operationOf] of Object.entries(OPERATIONS)) {
