@@ -77,7 +77,10 @@ describeInBrowser('activity and the freeze', () => {
     expect((await agent.call('adjust_budget', campaign.budget('60'))).body.code).toBe('frozen');
     await expectAccessible(page);
 
+    const accountIds = [campaign.target.accountId];
+    await owner.ok('PATCH', '/v1/accounts', { accountIds, client: 'Acme' });
     await button('Pause campaigns').tap();
+    await page.getByRole('dialog').getByRole('searchbox').fill('acme');
     const rows = page.getByRole('dialog').getByRole('listitem');
     await rows.first().getByRole('checkbox').check();
     await button('Pause 1 campaign').tap();

@@ -53,6 +53,9 @@ describeInBrowser('clients in the console', () => {
       expect(await rows.allTextContents()).toEqual([expect.stringContaining('Bolt')]),
     );
 
+    await page.getByLabel('History').check();
+    await page.getByText('Only this client’s requests are shown').waitFor();
+
     await go(page, 'Activity');
     const pauses = page.getByRole('button', { name: /Active.*Paused/ });
     await pauses.filter({ hasText: 'Bolt · ' }).waitFor();
@@ -204,6 +207,12 @@ describeInBrowser('clients in the console', () => {
     const download = page.waitForEvent('download');
     await press(page, 'Скачать');
     expect((await download).suggestedFilename()).toMatch(/\d-Пекарня-Колосок\.jsonl$/);
+
+    await page.goto(`${world.url}/app/keys`);
+    await press(page, 'Создать ключ');
+    await page.getByRole('radio', { name: 'Выбранные' }).check();
+    await page.getByRole('checkbox', { name: vk.id }).check();
+    await page.getByText(`1 кабинет: ${name}`).waitFor();
 
     const query = { metrics: ['spend'], by: 'account', accountIds: [yandex.id, vk.id] };
     const { id } = await agent.result('create_dashboard', {

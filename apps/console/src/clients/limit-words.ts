@@ -11,7 +11,7 @@ export const useLimitWords = defineWords({
     chooseOne: 'Choose at least one client.',
     find: 'Find a client',
     hints: {
-      member: 'They see and approve only what concerns these clients, and cannot freeze.',
+      member: 'They have access only to what concerns these clients, and cannot freeze.',
       channel: 'It hears only of these clients’ accounts, and nothing about the balance or policy.',
     },
   },
@@ -25,7 +25,7 @@ export const useLimitWords = defineWords({
     chooseOne: 'Выберите хотя бы одного клиента.',
     find: 'Найти клиента',
     hints: {
-      member: 'Видит и одобряет только то, что касается этих клиентов. Заморозка недоступна.',
+      member: 'Доступно только то, что касается этих клиентов. Заморозка недоступна.',
       channel: 'Только новости о кабинетах этих клиентов, ничего о балансе и правилах.',
     },
   },

@@ -97,7 +97,7 @@ export function InboxPage(): ReactElement {
           {(approvals) =>
             approvals.length === 0 ? (
               <Empty icon={CircleCheck} title={emptyTitle}>
-                {emptyText}
+                {clientId ? words.onlyClient : emptyText}
               </Empty>
             ) : (
               <List

@@ -11,7 +11,7 @@ const SANDBOX = ' (sandbox)';
 export interface Place {
   /** Whose accounts they are. Empty if they belong to no client. */
   readonly client: string;
-  /** The platforms, and then the accounts that `client` does not already name. */
+  /** The platforms, unless the clients are many, and the accounts that `client` does not name. */
   readonly place: string;
 }
 
@@ -23,9 +23,10 @@ export function usePlace(subjects: Preview['subjects']): Place {
   const labels = useClients()
     .filter(({ accountIds }) => accounts.some(({ id }) => accountIds.includes(id)))
     .map(({ label }) => label);
-  const named = labels.length > CLIENTS_NAMED ? [] : labels;
+  const isWide = labels.length > CLIENTS_NAMED;
+  const named = isWide ? [] : labels;
   const platforms = subjects
-    .filter(({ kind }) => kind === 'platform')
+    .filter(({ kind }) => kind === 'platform' && !isWide)
     .map(({ id, name }) =>
       titleOf(id) ? `${titleOf(id)}${name.endsWith(SANDBOX) ? ` (${sandbox})` : ''}` : name,
     );
@@ -34,7 +35,7 @@ export function usePlace(subjects: Preview['subjects']): Place {
   );
   const more = names.length > ACCOUNTS_NAMED && `+${names.length - ACCOUNTS_NAMED}`;
   return {
-    client: named === labels ? labels.join(', ') : count(labels.length),
+    client: isWide ? count(labels.length) : labels.join(', '),
     place: dotted(...platforms, ...names.slice(0, ACCOUNTS_NAMED), more),
   };
 }
