@@ -1,4 +1,6 @@
 import { expect, test } from '@jest/globals';
+import { Tenants } from '#libs/tenant';
+import { acceptCall } from '../../libs/gate/src/calls/call.rules.js';
 import { Dials, newDial, pausePoint } from '../support/dials.js';
 import { useWorld } from '../support/world.js';
 
@@ -37,6 +39,26 @@ test('a key may have 100 approvals pending, and old ones stay readable once they
   const [oldest] = approvals;
   expect((await agent.result('get_approval', { approvalId: oldest.id })).status).toBe('rejected');
   expect((await owner.decide('approve', oldest)).body.code).toBe('approval_ended');
+});
+
+test("a tenant's 5,001st call in progress is turned away, and costs nothing", async () => {
+  const { owner, agent, tenantId } = await world.newTenant();
+  const key = { tenantId, actor: { type: 'key', id: agent.keyId }, cause: 'test' };
+  const request = {
+    keyId: agent.keyId,
+    tool: { name: 'get_balance', access: 'read', price: 'free' },
+    args: {},
+  };
+  const begin = (n: number) =>
+    world.nodes[0].app
+      .get(Tenants)
+      .decide(key, (state, nowMs) => acceptCall(state, { ...request, callId: `call-${n}` }, nowMs));
+  await Promise.all(Array.from({ length: 4_999 }, (_, n) => begin(n)));
+  expect((await agent.call('get_balance')).status).toBe(200);
+  await begin(4_999);
+  const refused = await agent.call('set_dial', newDial().to(110));
+  expect(refused).toMatchObject({ status: 429, body: { code: 'too_many_calls' } });
+  expect(await owner.balance()).toEqual({ available: '10.00', reserved: '0.00' });
 });
 
 test('a write too large to record is refused, and its fee is released', async () => {
