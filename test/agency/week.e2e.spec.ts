@@ -232,16 +232,17 @@ describeInBrowser("an agency's week", () => {
   it("Friday: a client's dashboard opens without a login, and shows no other client", async () => {
     await later(FRIDAY, '15:00');
     const client = 'Пекарня «Колосок»';
-    const accountIds = (await call('list_accounts', { client })).items.map(({ id }) => id);
     const { id } = await call('create_dashboard', {
       title: 'June so far',
+      clients: [client],
       widgets: ['account', 'campaign'].map((by) => ({
         type: 'table',
-        query: { metrics: ['spend', 'conversions'], by, accountIds },
+        query: { metrics: ['spend', 'conversions'], by },
       })),
     });
     const page = await open(owner, `/dashboards/${id}`);
     await press(page, 'Share');
+    await sees(page, 'It shows the figures of 1 client');
     await press(page, 'Create link');
     const link = await page.getByRole('group', { name: 'The new link' }).locator('pre').innerText();
 

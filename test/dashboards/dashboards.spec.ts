@@ -45,6 +45,30 @@ async function advance(ms: number) {
 }
 
 describe('the tools', () => {
+  it('keep every query to the clients named, and tell a member whose figures it holds', async () => {
+    const agency = await Member.signUp(world.url);
+    const [tea, other] = (await connect(agency, 'google_ads')).accounts;
+    await agency.ok('PATCH', `/v1/accounts/${tea.id}`, { client: 'Tea' });
+    await agency.ok('PATCH', `/v1/accounts/${other.id}`, { client: 'Other' });
+    const writer = await agency.newAgent({ access: 'read' });
+    const made = await create([TEXT, SPEND], { clients: [' tea '] }, writer);
+    expect(await view(made, agency)).toMatchObject({
+      clients: ['Tea'],
+      accounts: [{ accountId: tea.id }],
+    });
+
+    const update = (change: object) =>
+      writer.call('update_dashboard', { dashboardId: made.id, ...change });
+    const stray = await update({ clients: ['Tea'], widgets: [table({ accountIds: [other.id] })] });
+    expect(stray.body.detail).toContain(`${other.id} is not an account of these clients`);
+    expect((await update({ clients: ['Tea'] })).body.detail).toContain('needs the widgets too');
+    expect((await update({ clients: ['No'], widgets: [SPEND] })).body.code).toBe(
+      'client_not_found',
+    );
+    await update({ widgets: [SPEND] });
+    expect((await view(made, agency)).clients).toEqual(['Tea', 'Other']);
+  });
+
   it('charge a read-only key one analysis for a dashboard, and nothing for the rest', async () => {
     const before = toMicros((await owner.balance()).available);
     const created = await callMcp(agent, 'create_dashboard', { title: 'Week', widgets: [TEXT] });

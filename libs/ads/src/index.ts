@@ -9,6 +9,7 @@ export { AdTools } from './tools/ad-tools.js';
 // What dashboards build their figures from.
 export { AccountSource } from './analytics/account-source.js';
 export { breakDown } from './analytics/breakdown.rules.js';
+export { accountIdsOfClients } from './analytics/clients.rules.js';
 export {
   type AccountDays,
   bucketsOf,
@@ -17,7 +18,7 @@ export {
   lengthOf,
   resolveRange,
 } from './analytics/days.rules.js';
-export { dateField, filterFields, MAX_ACCOUNTS } from './analytics/fields.js';
+export { clientsField, dateField, filterFields, MAX_ACCOUNTS } from './analytics/fields.js';
 export {
   changeOf,
   type Metric,

@@ -1,26 +1,45 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
+import { clientsField } from '#libs/ads';
 import type { ReadTool, Tool, ToolContext } from '#libs/gate';
 import { idSchema } from '#libs/http';
 import { orThrow, type PageRequest, pageFields } from '#libs/kernel';
 import type { Caller } from '#libs/tenant';
 import type { WithDashboards } from './dashboards.state.js';
 import { Dashboards } from './dashboards.js';
-import { contentOf } from './definition/content.rules.js';
+import { type Content, contentOf } from './definition/content.rules.js';
+import { forClients } from './definition/for-clients.rules.js';
 import { DEFAULT_PERIOD, periodSchema } from './definition/period.rules.js';
-import { titleField, widgetsField } from './definition/widget.js';
+import { titleField, type Widget, widgetsField } from './definition/widget.js';
+
+const clientsOfWidgets = clientsField.describe(
+  "Keeps every query to these clients' accounts, by label or id. Give it for a client's page.",
+);
 
 const createInput = z.strictObject({
   title: titleField,
   widgets: widgetsField,
+  clients: clientsOfWidgets,
   period: periodSchema.default(DEFAULT_PERIOD),
 });
 const idInput = z.strictObject({ dashboardId: idSchema });
-const updateInput = idInput.extend({
-  title: titleField.optional(),
-  widgets: widgetsField.optional(),
-  period: periodSchema.optional(),
-});
+const updateInput = idInput
+  .extend({
+    title: titleField.optional(),
+    widgets: widgetsField.optional(),
+    clients: clientsOfWidgets,
+    period: periodSchema.optional(),
+  })
+  .refine(({ widgets, clients }) => widgets || !clients, {
+    path: ['clients'],
+    error: 'needs the widgets too',
+  });
+
+const contentFor = (
+  widgets: readonly Widget[],
+  clients: readonly string[] | undefined,
+  context: ToolContext,
+): Content => orThrow(contentOf(orThrow(forClients(widgets, clients, context)), context));
 
 const callerOf = ({ tenantId, keyId }: ToolContext, tool: string): Caller => ({
   tenantId,
@@ -51,10 +70,10 @@ export class DashboardTools {
       price: 'analysis',
       hints: { readOnlyHint: false, idempotentHint: false },
       input: createInput,
-      run: async ({ widgets, ...head }, context) =>
+      run: async ({ widgets, clients, ...head }, context) =>
         dashboards.create(callerOf(context, create.name), context.keyId, {
           ...head,
-          ...orThrow(contentOf(widgets, context)),
+          ...contentFor(widgets, clients, context),
         }),
     };
 
@@ -89,10 +108,10 @@ export class DashboardTools {
         'widgets replaces the whole list.',
       hints: REPLACES,
       input: updateInput,
-      run: async ({ dashboardId, widgets, ...head }, context) =>
+      run: async ({ dashboardId, widgets, clients, ...head }, context) =>
         dashboards.change(callerOf(context, update.name), dashboardId, {
           ...head,
-          ...(widgets && orThrow(contentOf(widgets, context))),
+          ...(widgets && contentFor(widgets, clients, context)),
         }),
     };
 

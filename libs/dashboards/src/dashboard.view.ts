@@ -68,6 +68,7 @@ export const dashboardSchema = z
     ...summarySchema.shape,
     ...sharedDashboardSchema.shape,
     accounts: z.array(sourceSchema),
+    clients: z.array(z.string()).describe('The labels of the clients whose accounts it reads.'),
   })
   .meta({ id: 'Dashboard' });
 

@@ -1,7 +1,7 @@
 import { Body, Controller, Delete, Get, Patch, Query } from '@nestjs/common';
 import { z } from 'zod';
 import { Endpoint, IdParam } from '#libs/http';
-import { CurrentCaller } from '#libs/identity';
+import { clientOfAccount, CurrentCaller } from '#libs/identity';
 import { type Page, type PageRequest, pageRequestSchema, pageSchema } from '#libs/kernel';
 import { type Caller, Tenants } from '#libs/tenant';
 import {
@@ -54,7 +54,11 @@ export class DashboardsController {
     const stored = await this.dashboards.find(caller, id);
     const state = await this.tenants.read(caller.tenantId);
     const filled = await this.filler.fill(caller.tenantId, state, stored);
-    return { ...this.dashboards.summaryOf(stored.head, state), ...filled };
+    const labels = stored.content.accounts.flatMap(
+      (account) => clientOfAccount(state, account.id)?.label ?? [],
+    );
+    const clients = [...new Set(labels)];
+    return { ...this.dashboards.summaryOf(stored.head, state), ...filled, clients };
   }
 
   @Patch(':id')

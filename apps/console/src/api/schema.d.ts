@@ -2910,6 +2910,8 @@ export interface components {
                 problem: string | null;
                 problemCode?: string;
             }[];
+            /** @description The labels of the clients whose accounts it reads. */
+            clients: string[];
             /** Format: date-time */
             createdAt: string;
             days: {

@@ -6,7 +6,7 @@ import { Copyable } from '../ui/copyable';
 import { Dialog } from '../ui/dialog';
 import { SelectField } from '../ui/field';
 import { Form } from '../ui/form';
-import { ProblemNotice } from '../ui/notice';
+import { Notice, ProblemNotice } from '../ui/notice';
 import { Loaded } from '../ui/states';
 import type { Dashboard } from './dashboard';
 import { useWords } from './words';
@@ -19,6 +19,7 @@ export function ShareDialog(props: { dashboard: Dashboard; onClose: () => void }
   const params = { path: { id: props.dashboard.id } };
   // If the agent rewrites the page behind this dialog, the member has not seen what they would share.
   const [version] = useState(props.dashboard.version);
+  const { clients } = props.dashboard;
   const links = api.useQuery('get', '/v1/dashboards/{id}/links', { params });
   const members = api.useQuery('get', '/v1/members').data?.items;
   const create = api.useMutation('post', '/v1/dashboards/{id}/links');
@@ -28,6 +29,14 @@ export function ShareDialog(props: { dashboard: Dashboard; onClose: () => void }
 
   return (
     <Dialog title={words.shareTitle} description={words.shareMeans} onClose={props.onClose}>
+      {clients.length > 0 && (
+        <Notice
+          tone={clients.length > 1 ? 'warning' : 'info'}
+          title={words.showsClients(clients.length)}
+        >
+          {clients.join(', ')}
+        </Notice>
+      )}
       <Form
         onSubmit={(text) =>
           create.mutate({ params, body: { version, expiresInDays: Number(text('days')) } })

@@ -41,6 +41,8 @@ export const useWords = defineWords({
     shareTitle: 'Share by a link',
     shareMeans:
       'Anyone with the link sees this dashboard, with its campaign and account names, and nothing else. While a link works, no agent can change the dashboard.',
+    showsClients: (count: number): string =>
+      `It shows the figures of ${enCount(count, 'client', 'clients')}`,
     worksFor: 'Works for',
     days: (count: number): string => enCount(count, 'day', 'days'),
     createLink: 'Create link',
@@ -93,6 +95,7 @@ export const useWords = defineWords({
     shareTitle: 'Доступ по ссылке',
     shareMeans:
       'Любой, у кого есть ссылка, увидит этот дашборд с названиями кампаний и кабинетов, и ничего больше. Пока ссылка действует, агент не может его изменить.',
+    showsClients: (count) => `В нём цифры ${ruCount(count, 'клиента', 'клиентов', 'клиентов')}`,
     worksFor: 'Срок действия',
     days: ruDays,
     createLink: 'Создать ссылку',

@@ -46,7 +46,7 @@ export const filterFields = {
     .describe('The nextCursor of the page before. Keep the other arguments as they were.'),
 };
 
-const clientsField = z
+export const clientsField = z
   .array(clientLabelSchema)
   .min(1)
   .max(MAX_CLIENTS_NAMED)
