@@ -15,13 +15,14 @@ interface Happening {
 }
 
 const recorded = (event: ApprovalEvent, atMs: number): Recorded<ApprovalEvent> => ({
-  ...event,
   id: '',
   revision: 0,
   version: 1,
   atMs,
   actor: { type: 'system' },
   cause: 'replay',
+  // Last, since V8 is many times slower at adding fields to a copy.
+  ...event,
 });
 
 const ending = ({ id: approvalId }: Approval, status: Ending): ApprovalEvent => ({
