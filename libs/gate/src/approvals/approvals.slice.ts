@@ -75,7 +75,7 @@ function evolveAftermath(state: ApprovalsState, event: Recorded): ApprovalsState
 
 export const approvalsSlice: Slice<ApprovalsState, Followed> = {
   name: 'approvals',
-  version: 11,
+  version: 12,
   initialState: {
     open: Map(),
     justEnded: [],

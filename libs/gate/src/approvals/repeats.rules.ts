@@ -19,13 +19,17 @@ const SUCCESS_REPEATS_FOR_MS = 10 * MINUTE_MS;
 // Repeats are free, so nothing else bounds how many of these a looping agent leaves in the state.
 const MAX_IDEMPOTENCY_KEYS_A_DAY = 10_000;
 
+// These are most of a busy tenant's snapshot. Each is compared only with the same key's next use,
+// so 64 bits tell the two apart.
+const startOf = (fingerprint: string): string => fingerprint.slice(0, 16);
+
 /** Enough memory to tell a repeated call from a new write. */
 export interface Repeats {
   readonly openByFingerprint: Map<string, string>;
   readonly successByFingerprint: Window<{ approvalId: string; targets: readonly string[] }>;
   readonly lastSuccessByTarget: Window<string>;
   /** By API key, and then by idempotency key. */
-  readonly firstUses: Map<string, Window<{ approvalId: string; fingerprint: string }>>;
+  readonly firstUses: Map<string, Window<{ approvalId: string; argsMark: string }>>;
 }
 
 export const NO_REPEATS: Repeats = {
@@ -57,7 +61,7 @@ export function findRepeat(
   const firstUses = repeats.firstUses.get(keyId);
   if (idempotencyKey !== undefined && firstUses) {
     const first = recall(firstUses, idempotencyKey, nowMs);
-    if (first) return first.fingerprint === fingerprint ? first.approvalId : KEY_REUSED;
+    if (first) return first.argsMark === startOf(fingerprint) ? first.approvalId : KEY_REUSED;
     if (addedThisSpan(firstUses, nowMs) >= MAX_IDEMPOTENCY_KEYS_A_DAY) return TOO_MANY_KEYS;
   }
   const open = repeats.openByFingerprint.get(fingerprint);
@@ -79,9 +83,10 @@ export function rememberIdempotencyKey(
   const known = repeats.firstUses.get(keyId) ?? emptyWindow(DAY_MS);
   // Its day runs from the first use, however often it is repeated.
   if (recall(known, idempotencyKey, atMs)) return repeats;
+  const first = { approvalId, argsMark: startOf(fingerprint) };
   const firstUses = repeats.firstUses
     .filter(({ rotatedAtMs }) => atMs - rotatedAtMs < 2 * DAY_MS)
-    .set(keyId, remember(known, idempotencyKey, { approvalId, fingerprint }, atMs));
+    .set(keyId, remember(known, idempotencyKey, first, atMs));
   return { ...repeats, firstUses };
 }
 
