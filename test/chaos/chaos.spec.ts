@@ -234,6 +234,12 @@ describe('the run', () => {
     expect(plan('1').at(-1).afterApprovals).toBeLessThan(10_000);
   });
 
+  it.each(['1', '2', '3'])('kills a worker during a write, even when short (seed %s)', (seed) => {
+    expect(planFaults({ seed, faults: 7, approvals: 200 })).toContainEqual(
+      expect.objectContaining({ kind: 'kill-worker', during: 'write' }),
+    );
+  });
+
   it.each([
     ['--approvals many', '--approvals takes a whole number'],
     ['--approvals 100', 'give fewer --faults'],

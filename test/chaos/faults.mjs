@@ -54,14 +54,16 @@ export function planFaults({ seed, faults, approvals }) {
   const deck = [...names, ...names.flatMap((name) => Array(KINDS[name].share - 1).fill(name))];
   const kinds = Array.from({ length: faults }, (_, index) => deck[index % deck.length]);
   const apart = approvals / (faults + 1);
-  return random.shuffled(kinds).map((kind, index) => {
+  return random.shuffled(kinds).map((kind, index, all) => {
     const { on, lasts } = KINDS[kind];
+    // Every run must lose a worker whose write is on its way, which only reading back can settle.
+    const moments = index === all.indexOf('kill-worker') ? ['write'] : ['read', 'write'];
     return {
       kind,
       on,
       which: random.between(0, 5),
       afterApprovals: Math.floor(apart * (index + 0.75 + random.fraction() / 2)),
-      during: on === 'workers' ? random.pick(['read', 'write']) : undefined,
+      during: on === 'workers' ? random.pick(moments) : undefined,
       forMs: lasts && random.between(...lasts),
       count: on === 'sandbox' ? random.between(2, 4) : undefined,
     };

@@ -24,15 +24,15 @@ export const GUARDS = {
     ],
   },
   'seen-version': {
-    caughtBy: ['unapproved'],
+    caughtBy: ['unapproved', 'audit'],
     cuts: [['gate/src/approvals/verdict.rules.js', 'version === approval.version', 'true']],
   },
   'allowance-threshold': {
-    caughtBy: ['unapproved'],
+    caughtBy: ['unapproved', 'audit'],
     cuts: [['gate/src/policy/allowance.rules.js', 'exposureMicros > toMicros(threshold)', 'false']],
   },
   freeze: {
-    caughtBy: ['not-stopped'],
+    caughtBy: ['not-stopped', 'audit'],
     cuts: [['gate/src/approvals/ending.rules.js', 'policy.isFrozen &&', 'false &&']],
   },
   'two-approvers': {
@@ -93,7 +93,7 @@ export const GUARDS = {
     ],
   },
   'fee-release': {
-    caughtBy: ['books'],
+    caughtBy: ['books', 'audit'],
     cuts: [
       ['gate/src/approvals/ending.rules.js', "'capture' : 'release'", "'capture' : 'capture'"],
     ],
