@@ -19,6 +19,7 @@ export function rememberPlatforms(connections) {
       return answers.get(question);
     };
     const own = {
+      // oxlint-disable-next-line unicorn/no-thenable -- Without it, the proxy would pass for a promise.
       then: undefined,
       restsOn: undefined,
       rehearse: () => Promise.resolve([]),

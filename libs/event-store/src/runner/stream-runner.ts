@@ -55,7 +55,9 @@ export class StreamRunner<State> {
   /** Forgets idle streams, and saves snapshots, so that the next load has little to replay. */
   async tidy(): Promise<void> {
     const idleSinceMs = this.parts.clock.nowMs() - EVICT_AFTER_IDLE_MS;
-    for (const [stream, queue] of [...this.queues]) {
+    // A copy, since streams are loaded while this waits.
+    const queues = [...this.queues];
+    for (const [stream, queue] of queues) {
       const isIdle = !queue.draining && queue.lastUsedAtMs < idleSinceMs;
       if (isIdle && this.queues.get(stream) === queue) this.queues.delete(stream);
       await queue.saveIfDue(isIdle ? 'leaving' : 'eachMinute');
