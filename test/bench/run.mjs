@@ -62,13 +62,13 @@ async function compare(testbed, benchmarks, options) {
   }));
 }
 
+const results = [];
 try {
   const options = parseOptions(
     [...BENCHMARKS.map(({ name }) => name), ...Object.keys(COMPARISONS)],
     Object.keys(ON_REQUEST),
   );
   const chosen = BENCHMARKS.filter(({ name }) => options.names.includes(name));
-  const results = [];
   for (const workload of new Set(chosen.map(({ startOurs }) => startOurs))) {
     const benchmarks = chosen.filter(({ startOurs }) => startOurs === workload);
     results.push(...(await withTestbed((testbed) => compare(testbed, benchmarks, options))));
@@ -79,6 +79,7 @@ try {
   }
   console.log(options.json ? toJson(results) : toTable(results));
 } catch (error) {
+  if (results.length > 0) console.error(toTable(results));
   console.error(`The benchmark failed: ${error.message}`);
   process.exit(1);
 }

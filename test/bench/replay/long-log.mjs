@@ -8,6 +8,7 @@ import { MCP_CONNECTIONS, WRITE_TOOL } from '../workload.mjs';
 
 const SERVER = new URL('../ours/server.mjs', import.meta.url);
 const READS_PER_WRITE = 99;
+const WRITERS = 16;
 const EVENTS_PER_READ = 2;
 const EVENTS_PER_WRITE = 6;
 
@@ -18,13 +19,16 @@ export async function startLongLog(testbed) {
   const http = httpClient(server.url, MCP_CONNECTIONS);
   testbed.defer(http.close);
   const tenant = await signUp(http);
-  const apiKey = await tenant.createKey('agent');
-  const read = mcpCaller(http, ERAS[0], apiKey);
-  const call = (tool, args) => http.post(`/v1/tools/${tool}`, apiKey, args);
+  const read = mcpCaller(http, ERAS[0], await tenant.createKey('agent'));
+  // One key would run out of free calls to wait with, on a fast machine.
+  const writers = [];
+  while (writers.length < WRITERS) writers.push(await tenant.createKey(`writer-${writers.length}`));
   const log = { env, server, tenant, eventCount: 0, writingSeconds: 0, growTo };
   let calls = 0;
 
-  async function write(target) {
+  async function write(number) {
+    const target = `target-${number}`;
+    const call = (tool, args) => http.post(`/v1/tools/${tool}`, writers[number % WRITERS], args);
     const proposed = await call(WRITE_TOOL, { target, reason: 'Filling the log' });
     await tenant.approve(proposed);
     const ended = await call('get_approval', { approvalId: proposed.id, waitSeconds: 25 });
@@ -39,7 +43,7 @@ export async function startLongLog(testbed) {
       while (planned < wanted && performance.now() < endsAtMs) {
         const isWrite = ++calls % (READS_PER_WRITE + 1) === 0;
         planned += isWrite ? EVENTS_PER_WRITE : EVENTS_PER_READ;
-        await (isWrite ? write(`target-${calls}`) : read());
+        await (isWrite ? write(calls / (READS_PER_WRITE + 1)) : read());
       }
     }
     await Promise.all(Array.from({ length: MCP_CONNECTIONS }, work));
