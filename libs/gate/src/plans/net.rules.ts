@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { money, type Money, moneySchema, toMicros } from '#libs/kernel';
+import { larger, money, type Money, moneySchema, toMicros, totalMicros } from '#libs/kernel';
 import type { StoredProposal } from '../approvals/approval.events.js';
 import { itemsOf, type PlanItem } from './plan.rules.js';
 
@@ -22,9 +22,6 @@ type WorstCase = NonNullable<Net['worstCase']>;
 
 /** The item's worst case, as of the moment that the caller means. */
 type WorstCaseOf = (item: PlanItem) => WorstCase | null;
-
-const sum = (values: Iterable<bigint>): bigint => [...values].reduce((all, one) => all + one, 0n);
-const larger = (one: bigint, other: bigint): bigint => (one > other ? one : other);
 
 const currencyOf = ({ proposal: { preview } }: PlanItem): string | undefined =>
   (preview.exposure ?? preview.worstCase?.day)?.currency;
@@ -62,7 +59,7 @@ function worstCaseOfAll(
     for (const { pool, worstCase } of known) {
       byPool.set(pool, larger(byPool.get(pool) ?? 0n, toMicros(worstCase[span].amount)));
     }
-    return money(sum(byPool.values()), currency);
+    return money(totalMicros([...byPool.values()]), currency);
   };
   if (known.length === 0) return null;
   return { day: total('day'), month: total('month'), restOfMonth: total('restOfMonth') };
@@ -77,10 +74,10 @@ export function netOf(all: readonly PlanItem[], worstCaseOf: WorstCaseOf): Net[]
     const exposures = items.map(({ proposal }) => proposal.preview.exposure?.amount ?? '0');
     return {
       currency,
-      cuts: money(-sum(changes.filter((change) => change < 0n)), currency),
-      rises: money(sum(changes.filter((change) => change > 0n)), currency),
-      perDay: money(sum(changes), currency),
-      exposure: money(sum(exposures.map(toMicros)), currency),
+      cuts: money(-totalMicros(changes.filter((change) => change < 0n)), currency),
+      rises: money(totalMicros(changes.filter((change) => change > 0n)), currency),
+      perDay: money(totalMicros(changes), currency),
+      exposure: money(totalMicros(exposures.map(toMicros)), currency),
       worstCase: worstCaseOfAll(items, currency, worstCaseOf),
     };
   });
