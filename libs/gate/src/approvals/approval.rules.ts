@@ -195,6 +195,7 @@ function evolveOpen(approval: Approval, event: Recorded<ApprovalEvent>): Approva
       const memberId = actor.type === 'member' ? actor.id : null;
       const missedTargets =
         data.status === 'succeeded' ? missedBy(approval, data.unappliedTargets) : undefined;
+      const { code, message, details } = data.result;
       const rejection: Verdict = { outcome: 'rejected', memberId, version, atMs };
       return {
         ...approval,
@@ -204,7 +205,7 @@ function evolveOpen(approval: Approval, event: Recorded<ApprovalEvent>): Approva
         setback: undefined,
         setbackCode: undefined,
         claim: undefined,
-        result: { ...data.result, atMs, revision: event.revision, memberId, missedTargets },
+        result: { code, message, details, atMs, revision: event.revision, memberId, missedTargets },
       };
     }
   }
@@ -220,9 +221,10 @@ export function evolveApproval(
     throw new Error(`${event.type} names approval ${event.data.approvalId}, which is not open`);
   }
   const { approvalId: id, ...request } = event.data;
+  // V8 is many times slower at adding a field to a copy than at changing one, so the usual ones are here.
   return {
-    ...request,
     id,
+    ...request,
     revision: event.revision,
     requestedAtMs: event.atMs,
     status: 'pending',
@@ -230,5 +232,10 @@ export function evolveApproval(
     edits: [],
     attempts: 0,
     dueAtMs: null,
+    decision: undefined,
+    claim: undefined,
+    setback: undefined,
+    setbackCode: undefined,
+    result: undefined,
   };
 }

@@ -18,12 +18,16 @@ export const inboxProjection: Projection = {
     await recordActivity(sql, tenantId, allEvents);
     const events = allEvents.filter((event) => isApprovalEvent(event) || isReversalEvent(event));
     if (events.length === 0) return;
-    const ids = events.flatMap((event) =>
-      [event.data.approvalId, aftermathIdOf(event) ?? []].flat(),
-    );
+    // Backwards, so that an approval that begins in this page is not looked up.
+    const earlierIds = new Set<string>();
+    for (const event of events.toReversed()) {
+      const { approvalId } = event.data;
+      earlierIds.add(approvalId).add(aftermathIdOf(event) ?? approvalId);
+      if (event.type === 'ApprovalRequested') earlierIds.delete(approvalId);
+    }
     const rows = await sql.query<{ approval: Approval }>(
       'SELECT approval FROM approvals WHERE tenant_id = $1 AND id = ANY($2)',
-      [tenantId, [...new Set(ids)]],
+      [tenantId, [...earlierIds]],
     );
     const byId = new Map(rows.map(({ approval }) => [approval.id, approval]));
     for (const event of events) {
