@@ -1,4 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto';
+import { setTimeout } from 'node:timers/promises';
 import { expect, test } from '@jest/globals';
 import { Map } from 'immutable';
 import { stateFromText, stateToText } from '../../libs/event-store/src/runner/state-text.js';
@@ -111,6 +112,25 @@ test('two nodes keep one invariant, and none of their commands fails', async () 
   const totals = replies.flat().filter((reply) => typeof reply === 'number');
   expect(totals.toSorted((a, b) => a - b)).toEqual(times(200, (n) => n + 1));
   expect(await rig.store.head(stream)).toBe(199);
+});
+
+test('a node that never stops writing lets a slower one have its turn', async () => {
+  const [stream, busy] = [newStream(), rig.newRunner()];
+  const slow = rig.newRunner({
+    append: (...args) => setTimeout(30).then(() => rig.store.append(...args)),
+  });
+  let isDone = false;
+  const writing = Promise.all(
+    times(2, async () => {
+      for (;;) {
+        await busy.decide(stream, ORIGIN, add());
+        if (isDone) return;
+      }
+    }),
+  );
+  const { reply } = await slow.decide(stream, ORIGIN, add()).finally(() => (isDone = true));
+  await writing;
+  expect(reply).toBeGreaterThan(1);
 });
 
 test('an answer that appends nothing is not given from stale state', async () => {

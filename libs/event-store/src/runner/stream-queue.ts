@@ -18,7 +18,10 @@ import type { Turns } from './turns.js';
 
 const MAX_BATCH_COMMANDS = 500;
 const MAX_QUEUED = { first: 20_000, last: 2_000 };
-const MAX_CONFLICTS = 20;
+// A node that always writes first never sees a conflict. So it takes a turn after this many batches
+// without a pause, and the node that holds the turn tries for longer than that.
+const UNBROKEN = { mostBatches: 32, pauseMs: 100 };
+const MAX_CONFLICTS = UNBROKEN.mostBatches + 8;
 const RESEND_DELAYS_MS = [20, 100, 400, 1_500, 3_000];
 const CONTENDED_FOR_MS = SECOND_MS;
 // Finding the damage again can mean replaying the whole stream.
@@ -61,6 +64,8 @@ export class StreamQueue<State> {
   private contendedUntilMs = 0;
   private damagedUntilMs = 0;
   private commitMs = 0;
+  private unbrokenBatches = 0;
+  private lastBatchEndedMs = 0;
 
   constructor(
     private readonly stream: string,
@@ -97,9 +102,11 @@ export class StreamQueue<State> {
       this.fill(commands);
       try {
         const startedMs = performance.now();
+        if (startedMs - this.lastBatchEndedMs > UNBROKEN.pauseMs) this.unbrokenBatches = 0;
         const answers = await this.commit(commands);
+        this.lastBatchEndedMs = performance.now();
         // It rises slowly, so that one stall does not let a burst in.
-        this.commitMs = Math.min(performance.now() - startedMs, this.commitMs * 1.1 + 0.1);
+        this.commitMs = Math.min(this.lastBatchEndedMs - startedMs, this.commitMs * 1.1 + 0.1);
         first.unshift(...commands.slice(answers.length));
         for (const give of answers) give();
       } catch (cause) {
@@ -139,14 +146,18 @@ export class StreamQueue<State> {
       this.parts,
       this.onAdvance,
     ));
-    for (let conflicts = 0; conflicts < MAX_CONFLICTS; conflicts++) {
-      const answers =
-        conflicts === 0 && clock.nowMs() >= this.contendedUntilMs
-          ? await this.tryBatch(loaded, commands, false)
-          : await turns.take(this.stream, () => this.catchUpAndTry(loaded, commands));
+    if (clock.nowMs() >= this.contendedUntilMs && this.unbrokenBatches++ < UNBROKEN.mostBatches) {
+      const answers = await this.tryBatch(loaded, commands, false);
       if (answers) return answers;
     }
-    throw new Error(`Other nodes kept writing to ${this.stream} first`);
+    this.unbrokenBatches = 0;
+    return turns.take(this.stream, async () => {
+      for (let conflicts = 0; conflicts < MAX_CONFLICTS; conflicts++) {
+        const answers = await this.catchUpAndTry(loaded, commands);
+        if (answers) return answers;
+      }
+      throw new Error(`Other nodes kept writing to ${this.stream} first`);
+    });
   }
 
   private async catchUpAndTry(
