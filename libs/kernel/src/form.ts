@@ -16,4 +16,3 @@ export const formFieldSchema = z
     placeholder: z.string().optional(),
   })
   .meta({ id: 'FormField' });
-export type FormField = z.infer<typeof formFieldSchema>;
