@@ -1,7 +1,7 @@
 import { SECOND_MS } from '#libs/kernel';
 
 const COMPANY_LASTS_MS = 30 * SECOND_MS;
-const NEW_CALLS_PER_MS_IN_COMPANY = 1.5;
+const NEW_CALLS_PER_MS_IN_COMPANY = 0.7;
 
 /**
  * Keeps one stream's flood from delaying the others on this node. A large batch is answered in one
