@@ -57,6 +57,24 @@ test(`the command brings back every read model row for row, and fires no effect 
   expect(dials.sent).toHaveLength(sent);
 }, 60_000);
 
+test('a row is the same to the byte wherever the pages of its log end', async () => {
+  const [tenant] = tenants;
+  const events = await world.events(tenant.tenantId);
+  async function rowsFrom(pageSize: number) {
+    for (const table of TABLES) {
+      await world.sql.query(`DELETE FROM ${table} WHERE tenant_id = $1`, [tenant.tenantId]);
+    }
+    for (let start = 0; start < events.length; start += pageSize) {
+      const page = events.slice(start, start + pageSize);
+      for (const projection of PROJECTIONS)
+        await projection.apply(world.sql, tenant.tenantId, page);
+    }
+    return readModels([tenant]);
+  }
+  const live = await readModels([tenant]);
+  for (const pageSize of [1, 2, 3, events.length]) expect(await rowsFrom(pageSize)).toEqual(live);
+}, 60_000);
+
 test('wrong and stray rows are mended, for the named tenant alone', async () => {
   const [named, other] = tenants;
   const live = await readModels([named]);

@@ -10,6 +10,10 @@ import { everLanesOf } from './reach.rules.js';
 const wordsOf = ({ args, reason, proposal }: Approval): string =>
   [JSON.stringify(args), reason, ...proposal.preview.subjects.map(({ name }) => name)].join(' ');
 
+/** An unset field keeps its place in memory and loses it in JSON, so the order would vary by page. */
+const withFieldsInOrder = (approval: Approval): object =>
+  Object.fromEntries(Object.entries(approval).sort(([a], [b]) => (a < b ? -1 : 1)));
+
 export const inboxProjection: Projection = {
   name: 'inbox',
   tables: ['approvals', 'gate_steps', 'key_names'],
@@ -46,7 +50,7 @@ export const inboxProjection: Projection = {
       status: approval.status,
       ended_revision: approval.result?.revision,
       ended_at_ms: approval.result?.atMs,
-      approval,
+      approval: withFieldsInOrder(approval),
       tool: approval.tool,
       words: wordsOf(approval),
     }));
